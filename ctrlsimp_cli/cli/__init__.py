@@ -1,0 +1,1 @@
+"""The two commands. Nothing outside this package prints or exits."""

@@ -1,0 +1,1 @@
+"""File formats: a file becomes blocks, and edits become a file again."""

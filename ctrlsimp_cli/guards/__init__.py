@@ -1,0 +1,1 @@
+"""Decide, edit by edit, what may be applied."""

@@ -1,0 +1,91 @@
+"""Greedy decoding, in batches of similar length."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from math import ceil
+
+import numpy as np
+
+from ctrlsimp_cli.errors import ModelError
+from ctrlsimp_cli.paraphrasing.controls import Controls
+from ctrlsimp_cli.runtime.network import Network
+from ctrlsimp_cli.runtime.tokens import END, pad_rows
+
+_BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}  # the cache takes about 75 kB a token in fp32
+_DROP_SHARE = 0.125  # dropping rows copies the cache, so wait until this share has finished
+
+Tokens = Sequence[int]
+
+
+def decode(
+    network: Network,
+    sources: Sequence[Tokens],
+    controls: Controls,
+    threads: int,
+    advance: Callable[[float], None] = lambda share: None,
+) -> list[Tokens | None]:
+    """The rewrite of each source, or None where the model ran on and did not end its sentence.
+
+    `advance` is told what share of the work each finished batch was.
+    """
+    # On a CPU, one batch for each thread is faster than all threads on one batch.
+    workers = threads if network.device.kind == "cpu" else 1
+    total = sum(map(len, sources))
+    rounds = ceil(total / (_BATCH_TOKENS[network.device.kind] * workers))
+    batches = list(_batches(sources, total / max(rounds * workers, 1)))
+    rewrites: list[Tokens | None] = [None] * len(sources)
+
+    def run(batch: list[int]) -> list[Tokens | None]:
+        return _decode_batch(network, [sources[index] for index in batch], controls)
+
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for batch, results in zip(batches, pool.map(run, batches), strict=True):
+            for index, rewrite in zip(batch, results, strict=True):
+                rewrites[index] = rewrite
+            advance(sum(len(sources[index]) for index in batch) / total)
+    except RuntimeError as error:
+        raise ModelError(
+            f"The paraphraser failed on {network.device.kind} ({str(error).splitlines()[0]}). "
+            "If memory ran out, try --device cpu or fewer --threads."
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return rewrites
+
+
+def _batches(sources: Sequence[Tokens], size: float) -> Iterator[list[int]]:
+    """Indices, longest first, in batches of about `size` tokens with their padding."""
+    batch: list[int] = []
+    for index in sorted(range(len(sources)), key=lambda index: -len(sources[index])):
+        batch.append(index)
+        if len(batch) * len(sources[batch[0]]) >= size:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _decode_batch(
+    network: Network, sources: Sequence[Tokens], controls: Controls
+) -> list[Tokens | None]:
+    cache = network.encode(pad_rows(sources), np.stack([controls.encode()] * len(sources)))
+    limits = np.array([len(source) * 3 // 2 + 8 for source in sources])
+    written = np.empty((len(sources), limits.max()), np.int64)
+    rewrites: list[Tokens | None] = [None] * len(sources)
+
+    rows = np.arange(len(sources))  # the sentence in each row of the cache
+    running = np.ones(len(sources), bool)
+    tokens = np.full(len(sources), END, np.int64)
+    for position in range(limits.max()):
+        tokens = network.step(tokens, cache)
+        written[rows, position] = tokens
+        for row in rows[running & (tokens == END)]:
+            rewrites[row] = written[row, :position].tolist()
+        running &= (tokens != END) & (position + 1 < limits[rows])
+        if not running.any():
+            break
+        if running.mean() <= 1 - _DROP_SHARE:
+            network.keep_rows(cache, np.flatnonzero(running))
+            rows, tokens, running = rows[running], tokens[running], running[running]
+    return rewrites

@@ -1,0 +1,1 @@
+"""Options, sentences, and the order of the stages."""

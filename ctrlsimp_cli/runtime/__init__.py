@@ -1,0 +1,1 @@
+"""Get, assemble and cache the models, and run them on a device."""

@@ -1,0 +1,113 @@
+"""The paraphraser's graphs, loaded on a device, with the key/value cache kept there."""
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import onnxruntime as ort
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from ctrlsimp_cli.runtime.base_model import fetch_base
+from ctrlsimp_cli.runtime.cache import cached_folder
+from ctrlsimp_cli.runtime.devices import Device, open_session
+from ctrlsimp_cli.runtime.model_folder import ADAPTER, Graph, ModelFolder, Precision, graph_file
+from ctrlsimp_cli.runtime.tokens import load_tokenizer
+from ctrlsimp_cli.runtime.weights import HEAD_WIDTH, HEADS, LAYERS, Array, assemble
+
+_WEIGHTS = "weights.safetensors"
+_TOKENIZER = "tokenizer.json"
+
+PAST = [f"past.{layer}.{part}" for layer in range(LAYERS) for part in ("key", "value")]
+PRESENT = [name.replace("past", "present") for name in PAST]
+MEMORY = ["mask", *(name.replace("past", "memory") for name in PAST)]
+
+
+@dataclass
+class Cache:
+    """What the decoder remembers of a batch. Every tensor has one row for each sentence."""
+
+    tensors: dict[str, ort.OrtValue]
+    position: int = 0
+
+
+def assembled_folder(model: ModelFolder, precision: Precision, *, offline: bool) -> Path:
+    """The cache entry with the merged weights and the tokenizer, made on first use."""
+    adapter = model.file(ADAPTER)
+
+    def build(folder: Path) -> None:
+        base = fetch_base(model.base, offline=offline)
+        shutil.copyfile(base / _TOKENIZER, folder / _TOKENIZER)
+        try:
+            save_file(assemble(base / "model.safetensors", adapter, precision), folder / _WEIGHTS)
+        except SafetensorError as error:  # how it reports a full disk
+            raise OSError(None, str(error)) from error
+
+    return cached_folder(f"paraphraser-{model.sha256[ADAPTER][:16]}-{precision}", build)
+
+
+class Network:
+    """Safe to call from several threads, each with its own `Cache`."""
+
+    def __init__(self, model: ModelFolder, device: Device, *, offline: bool = False) -> None:
+        self.device = device
+        folder = assembled_folder(model, device.precision, offline=offline)
+        self.tokenizer = load_tokenizer(folder / _TOKENIZER)
+        self._weights = {
+            name: ort.OrtValue.ortvalue_from_numpy(array)
+            for name, array in load_file(folder / _WEIGHTS).items()
+        }
+        self._encoder = self._open(model, "encoder", ("encoder.", "shared."))
+        self._decoder = self._open(model, "decoder", ("decoder.", "shared."))
+        self._select = self._open(model, "select", ())
+
+    def encode(self, source: NDArray[np.int64], controls: NDArray[np.float32]) -> Cache:
+        """Read padded tokens [B, S] and their controls [B, 3, 11]."""
+        memory = self._run(self._encoder, {"source": source, "controls": controls}, MEMORY)
+        dtype = np.float16 if self.device.precision == "fp16" else np.float32
+        empty = np.zeros((len(source), HEADS, 0, HEAD_WIDTH), dtype)
+        past = dict.fromkeys(PAST, ort.OrtValue.ortvalue_from_numpy(empty))
+        return Cache(dict(zip(MEMORY, memory, strict=True)) | past)
+
+    def step(self, tokens: NDArray[np.int64], cache: Cache, output: str = "best") -> Array:
+        """Feed one token [B] and get the "best" next one [B] or the "logits" [B, vocabulary]."""
+        inputs = {"tokens": tokens, "position": np.array([cache.position], np.int64)}
+        *present, result = self._run(self._decoder, inputs | cache.tensors, PRESENT, output)
+        cache.tensors.update(zip(PAST, present, strict=True))
+        cache.position += 1
+        return np.array(result.numpy())
+
+    def keep_rows(self, cache: Cache, rows: NDArray[np.int64]) -> None:
+        for name, tensor in cache.tensors.items():
+            inputs = {"tensor": tensor, "rows": rows}
+            (cache.tensors[name],) = self._run(self._select, inputs, ["selected"])
+
+    def _open(
+        self, model: ModelFolder, graph: Graph, prefixes: tuple[str, ...]
+    ) -> ort.InferenceSession:
+        weights = {n: value for n, value in self._weights.items() if n.startswith(prefixes)}
+        path = model.file(graph_file(graph, self.device.precision))
+        return open_session(path, self.device.kind, weights)
+
+    def _run(
+        self,
+        session: ort.InferenceSession,
+        inputs: Mapping[str, Array | ort.OrtValue],
+        on_device: list[str],
+        on_host: str | None = None,
+    ) -> list[ort.OrtValue]:
+        binding = session.io_binding()
+        for name, value in inputs.items():
+            if isinstance(value, np.ndarray):
+                binding.bind_cpu_input(name, value)
+            else:
+                binding.bind_ortvalue_input(name, value)
+        for name in on_device:
+            binding.bind_output(name, self.device.kind)
+        if on_host:
+            binding.bind_output(on_host, "cpu")
+        session.run_with_iobinding(binding)
+        return list(binding.get_outputs())

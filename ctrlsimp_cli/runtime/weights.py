@@ -1,0 +1,106 @@
+"""Merge the adapter into the base checkpoint and convert it for the graphs, with numpy alone.
+
+A weight's name starts with the graph that reads it: `encoder.`, `decoder.`, or `shared.` for
+both. The names and layouts are part of the model format.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from safetensors.numpy import load_file
+
+from ctrlsimp_cli.runtime.model_folder import Precision
+
+LAYERS = 6
+HEADS = 12
+HEAD_WIDTH = 64
+
+# Seven bits: without VNNI, x86 adds pairs of 8-bit products in 16 bits, which could saturate.
+_LARGEST_WEIGHT = 63
+_POSITION_OFFSET = 2  # BART never uses its first two position rows
+
+Array = NDArray[Any]
+
+
+def assemble(checkpoint: Path, adapter: Path, precision: Precision) -> dict[str, Array]:
+    """Every weight that the graphs of this precision read."""
+    weights = _Assembly(checkpoint, load_file(adapter), precision)
+    embeddings = weights.read("shared.weight")
+    # The checkpoint was trained in fp16, so int8 loses nothing by storing this table that way.
+    weights.arrays["shared.tokens"] = embeddings.astype(
+        np.float32 if precision == "fp32" else np.float16
+    )
+    weights.add_matrix("decoder.output", embeddings)
+    del embeddings
+
+    for stack in ("encoder", "decoder"):
+        positions = weights.read(f"{stack}.embed_positions.weight")
+        weights.add(f"{stack}.positions", positions[_POSITION_OFFSET:])
+        weights.copy_layer(f"{stack}.layernorm_embedding")
+        for number in range(LAYERS):
+            layer = f"{stack}.layers.{number}"
+            projections = [f"{layer}.self_attn.{part}_proj" for part in "qkv"]
+            weights.add_linear(f"{layer}.self_attn.qkv", *projections)
+            for name in ("self_attn.out_proj", "fc1", "fc2"):
+                weights.add_linear(f"{layer}.{name}")
+            weights.copy_layer(f"{layer}.self_attn_layer_norm")
+            weights.copy_layer(f"{layer}.final_layer_norm")
+
+    for number in range(LAYERS):
+        cross = f"decoder.layers.{number}.encoder_attn"
+        weights.add_linear(f"encoder.memory.{number}", f"{cross}.k_proj", f"{cross}.v_proj")
+        weights.add_linear(f"{cross}.q_proj")
+        weights.add_linear(f"{cross}.out_proj")
+        weights.copy_layer(f"{cross}_layer_norm")
+
+    for name in weights.adapter:
+        if name.startswith(("controls", "copy_")):
+            weights.add(f"encoder.{name}", weights.read(name))
+    return weights.arrays
+
+
+class _Assembly:
+    def __init__(self, checkpoint: Path, adapter: dict[str, Array], precision: Precision) -> None:
+        self.checkpoint, self.adapter, self.precision = checkpoint, adapter, precision
+        self.arrays: dict[str, Array] = {}
+
+    def read(self, name: str) -> NDArray[np.float32]:
+        """The adapter's tensor if it has one of this name, otherwise the checkpoint's."""
+        if name in self.adapter:
+            return self.adapter[name].astype(np.float32)
+        # Mapped afresh for each tensor, so that the 560 MB are never resident at once.
+        with safe_open(self.checkpoint, framework="numpy") as file:
+            return np.asarray(file.get_tensor(name), dtype=np.float32)
+
+    def add(self, name: str, array: Array) -> None:
+        dtype = np.float16 if self.precision == "fp16" else np.float32
+        self.arrays[name] = np.ascontiguousarray(array, dtype=dtype)
+
+    def copy_layer(self, name: str) -> None:
+        for part in (f"{name}.weight", f"{name}.bias"):
+            self.add(part, self.read(part))
+
+    def add_linear(self, name: str, *sources: str) -> None:
+        """One layer that gives the outputs of `sources` side by side, each with its LoRA update."""
+        matrices, biases = [], []
+        for source in sources or [name]:
+            update = self.read(f"{source}.up") @ self.read(f"{source}.down")
+            scale = HEAD_WIDTH**-0.5 if source.endswith("q_proj") else 1.0
+            matrices.append((self.read(f"{source}.weight") + update) * scale)
+            biases.append(self.read(f"{source}.bias") * scale)
+        self.add_matrix(name, np.concatenate(matrices))
+        self.add(f"{name}.bias", np.concatenate(biases))
+
+    def add_matrix(self, name: str, matrix: Array) -> None:
+        """Store an [out, in] matrix as [in, out]; in int8, with a scale for each output."""
+        if self.precision != "int8":
+            self.add(f"{name}.weight", matrix.T)
+            return
+        scale = np.maximum(matrix.max(axis=1), -matrix.min(axis=1)) / _LARGEST_WEIGHT
+        steps = matrix / scale[:, None]
+        steps.round(out=steps)
+        self.arrays[f"{name}.weight"] = np.ascontiguousarray(steps.astype(np.int8).T)
+        self.add(f"{name}.scale", scale)

@@ -1,0 +1,1 @@
+"""Rules that split a sentence, and the candidates that they give."""

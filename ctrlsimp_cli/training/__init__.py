@@ -1,0 +1,1 @@
+"""Train and export the models. The only package that imports torch or transformers."""

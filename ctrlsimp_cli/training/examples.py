@@ -1,0 +1,115 @@
+"""Turn sentence pairs into the paraphraser's examples and batches."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from ctrlsimp_cli.paraphrasing.controls import Controls
+from ctrlsimp_cli.runtime.tokens import END, MAX_TOKENS, pad_rows
+from ctrlsimp_cli.words import WORD_OR_MARK, copy_ratio, length_ratio
+
+IGNORED = -100  # torch's label for "no loss here"
+
+# A cheap count is enough: an abbreviation that fools it does so on both sides of the pair.
+_SENTENCE_BREAK = re.compile(r"[.!?][\"'”’)]*\s+[\"'“‘(]*[A-Z0-9]")
+_BATCHES_PER_POOL = 50
+
+
+@dataclass(frozen=True)
+class Example:
+    source: list[int]  # <s> ... </s>
+    target: list[int]  # ... </s>
+    copied: list[int]  # one label for each source token after <s>
+    controls: Controls
+
+
+@dataclass(frozen=True)
+class Batch:
+    source: Tensor
+    controls: Tensor
+    decoder_input: Tensor
+    labels: Tensor
+    copied: Tensor
+
+
+def make_examples(pairs: Sequence[tuple[str, str]], tokenizer: Tokenizer) -> list[Example]:
+    """One example for each pair that fits the model."""
+    examples = []
+    for source, target in pairs:
+        encoded, target_ids = tokenizer.encode(source), tokenizer.encode(target).ids[1:]
+        if max(len(encoded.ids), len(target_ids)) > MAX_TOKENS:
+            continue
+        kept = copied_characters(source, target)
+        copied = [int(kept[end - 1]) for _, end in encoded.offsets[1:-1]] + [IGNORED]
+        added = len(_SENTENCE_BREAK.findall(target)) - len(_SENTENCE_BREAK.findall(source))
+        controls = Controls(copy_ratio(source, target), length_ratio(source, target), max(added, 0))
+        examples.append(Example(encoded.ids, target_ids, copied, controls))
+    return examples
+
+
+def copied_characters(source: str, target: str) -> list[bool]:
+    """Whether each character's word reappears in the target.
+
+    Of a repeated word, the occurrences that line up with the target are the copied ones.
+    """
+    matches = list(WORD_OR_MARK.finditer(source))
+    old = [match[0].lower() for match in matches]
+    new = WORD_OR_MARK.findall(target.lower())
+    blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
+    aligned = {block.a + step for block in blocks for step in range(block.size)}
+    unclaimed = Counter(new) - Counter(old[index] for index in aligned)
+
+    kept = [False] * len(source)
+    for index, match in enumerate(matches):
+        if index not in aligned:
+            if not unclaimed[old[index]]:
+                continue
+            unclaimed[old[index]] -= 1
+        kept[match.start() : match.end()] = [True] * len(match[0])
+    return kept
+
+
+def plan_batches(
+    examples: Sequence[Example], size: int, epochs: int, rng: random.Random
+) -> list[list[Example]]:
+    """Every batch of a run, in order. Batches hold similar lengths, so little is padding."""
+    plan: list[list[Example]] = []
+    for _ in range(epochs):
+        shuffled = rng.sample(examples, len(examples))
+        batches = []
+        for start in range(0, len(shuffled), size * _BATCHES_PER_POOL):
+            pool = shuffled[start : start + size * _BATCHES_PER_POOL]
+            pool.sort(key=lambda example: len(example.source) + len(example.target))
+            batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+        plan += rng.sample(batches, len(batches))
+    return plan
+
+
+def hide_controls(controls: Controls, rng: random.Random) -> Controls:
+    """Hide each control now and then, which teaches the model what to do on "auto"."""
+    return Controls(
+        copy=None if rng.random() < 0.2 else controls.copy,
+        length=None if rng.random() < 0.5 else controls.length,
+        added_sentences=None if rng.random() < 0.2 else controls.added_sentences,
+    )
+
+
+def collate(examples: Sequence[Example], device: str, rng: random.Random | None = None) -> Batch:
+    """Pad examples into tensors. With `rng`, controls are hidden at random."""
+    controls = [hide_controls(e.controls, rng) if rng else e.controls for e in examples]
+    arrays = (
+        pad_rows([e.source for e in examples]),
+        np.stack([control.encode() for control in controls]),
+        pad_rows([[END, *e.target[:-1]] for e in examples]),
+        pad_rows([e.target for e in examples], IGNORED),
+        pad_rows([e.copied for e in examples], IGNORED),
+    )
+    return Batch(*(torch.from_numpy(array).to(device) for array in arrays))

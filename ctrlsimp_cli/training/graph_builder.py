@@ -1,0 +1,75 @@
+"""A small vocabulary for writing ONNX graphs by hand."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+from ctrlsimp_cli.runtime.weights import Array
+
+_OPSET = 20
+_IR_VERSION = 9
+
+Shape = Sequence[int | str]
+
+
+class GraphBuilder:
+    """Values are their names. `weights` are declared by shape only, and supplied at load time."""
+
+    def __init__(self, real: type, weights: Mapping[str, Array] | None = None) -> None:
+        self.real = real  # the float type that the graph computes in
+        self.weights = weights or {}
+        self._nodes: list[onnx.NodeProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self._outputs: list[onnx.ValueInfoProto] = []
+        self._initializers: dict[str, TensorProto] = {}
+
+    def input(self, name: str, shape: Shape, dtype: type | None = None) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, self._type(dtype), shape))
+        return name
+
+    def output(self, name: str, value: str, shape: Shape, dtype: type | None = None) -> None:
+        self._nodes.append(helper.make_node("Identity", [value], [name]))
+        self._outputs.append(helper.make_tensor_value_info(name, self._type(dtype), shape))
+
+    def constant(self, value: Any, dtype: type | None = None) -> str:
+        name = f"c{len(self._initializers)}"
+        self._initializers[name] = numpy_helper.from_array(np.array(value, dtype or self.real), name)
+        return name
+
+    def integers(self, *values: int) -> str:
+        return self.constant(values, np.int64)
+
+    def weight(self, name: str) -> str:
+        array = self.weights[name]
+        tensor = TensorProto(name=name, dims=array.shape, data_type=self._type(array.dtype.type))
+        tensor.data_location = TensorProto.EXTERNAL
+        tensor.external_data.add(key="location", value="supplied-at-load-time")
+        self._initializers[name] = tensor
+        return name
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        name = f"v{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, inputs, [name], **attributes))
+        return name
+
+    def split(self, value: str, parts: int) -> list[str]:
+        """Equal parts of the last axis."""
+        names = [f"v{len(self._nodes)}.{part}" for part in range(parts)]
+        self._nodes.append(helper.make_node("Split", [value], names, axis=-1, num_outputs=parts))
+        return names
+
+    def cast(self, value: str) -> str:
+        return self.op("Cast", value, to=self._type(None))
+
+    def serialize(self, name: str) -> bytes:
+        initializers = list(self._initializers.values())
+        graph = helper.make_graph(self._nodes, name, self._inputs, self._outputs, initializers)
+        opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid("com.microsoft", 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+        return bytes(model.SerializeToString())
+
+    def _type(self, dtype: type | None) -> int:
+        return helper.np_dtype_to_tensor_dtype(np.dtype(dtype or self.real))

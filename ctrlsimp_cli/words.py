@@ -1,0 +1,30 @@
+"""What counts as a word, for the controls, the edits and the summary alike."""
+
+import re
+from collections import Counter
+
+# Apostrophes, hyphens and the separators in "1,200.50" stay inside a word.
+_WORD = r"\w+(?:(?:['’-]|(?<=\d)[.,:/](?=\d))\w+)*"
+WORD = re.compile(_WORD)
+WORD_OR_MARK = re.compile(rf"{_WORD}|\S")
+
+
+def words(text: str) -> list[str]:
+    """The words of `text` in lower case, without punctuation."""
+    return WORD.findall(text.lower())
+
+
+def count_kept(source: str, output: str) -> int:
+    """How many of the source's words are still in the output, wherever they stand."""
+    return (Counter(words(source)) & Counter(words(output))).total()
+
+
+def copy_ratio(source: str, output: str) -> float:
+    """The share of the source's words that the output keeps."""
+    total = len(words(source))
+    return count_kept(source, output) / total if total else 1.0
+
+
+def length_ratio(source: str, output: str) -> float:
+    """The paper's compression ratio: words out for each word in."""
+    return len(words(output)) / max(len(words(source)), 1)
