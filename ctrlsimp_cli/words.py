@@ -8,6 +8,13 @@ _WORD = r"\w+(?:(?:['’-]|(?<=\d)[.,:/](?=\d))\w+)*"
 WORD = re.compile(_WORD)
 WORD_OR_MARK = re.compile(rf"{_WORD}|\S")
 
+# The mark that ends a sentence, with any closing quotes and the space before the next sentence.
+SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]*\s+(?=[\"'“‘(\[]*[A-Z0-9])")
+
+_NEGATIONS = frozenset(
+    "no not never none nor neither nothing nobody nowhere cannot without hardly scarcely".split()
+)
+
 
 def words(text: str) -> list[str]:
     """The words of `text` in lower case, without punctuation."""
@@ -28,3 +35,13 @@ def copy_ratio(source: str, output: str) -> float:
 def length_ratio(source: str, output: str) -> float:
     """The paper's compression ratio: words out for each word in."""
     return len(words(output)) / max(len(words(source)), 1)
+
+
+def is_negation(word: str) -> bool:
+    word = word.lower()
+    return word in _NEGATIONS or word.endswith(("n't", "n’t"))
+
+
+def added_sentences(source: str, output: str) -> int:
+    """A cheap count is enough: an abbreviation that fools it does so on both sides."""
+    return len(SENTENCE_END.findall(output)) - len(SENTENCE_END.findall(source))

@@ -1,5 +1,6 @@
 """A folder of exported models and its manifest. docs/training.md describes the format."""
 
+import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -77,6 +78,11 @@ class ModelFolder:
             ) from error
         except (ValueError, KeyError, TypeError) as error:
             raise ModelError(f"{path / MANIFEST}: the manifest is damaged. {_CURE}") from error
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when any of the folder's files does."""
+        return hashlib.sha256(json.dumps(self.sha256, sort_keys=True).encode()).hexdigest()[:12]
 
     def file(self, name: str) -> Path:
         """The path of one of the folder's files, once its checksum has been verified."""

@@ -41,8 +41,9 @@ def assembled_folder(model: ModelFolder, precision: Precision, *, offline: bool)
     def build(folder: Path) -> None:
         base = fetch_base(model.base, offline=offline)
         shutil.copyfile(base / _TOKENIZER, folder / _TOKENIZER)
+        weights = assemble(base / "model.safetensors", load_file(adapter), precision)
         try:
-            save_file(assemble(base / "model.safetensors", adapter, precision), folder / _WEIGHTS)
+            save_file(weights, folder / _WEIGHTS)
         except SafetensorError as error:  # how it reports a full disk
             raise OSError(None, str(error)) from error
 

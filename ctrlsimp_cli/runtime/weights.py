@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
-from safetensors.numpy import load_file
 
 from ctrlsimp_cli.runtime.model_folder import Precision
 
@@ -25,11 +24,10 @@ _POSITION_OFFSET = 2  # BART never uses its first two position rows
 Array = NDArray[Any]
 
 
-def assemble(checkpoint: Path, adapter: Path, precision: Precision) -> dict[str, Array]:
+def assemble(checkpoint: Path, adapter: dict[str, Array], precision: Precision) -> dict[str, Array]:
     """Every weight that the graphs of this precision read."""
-    weights = _Assembly(checkpoint, load_file(adapter), precision)
+    weights = _Assembly(checkpoint, adapter, precision)
     embeddings = weights.read("shared.weight")
-    # The checkpoint was trained in fp16, so int8 loses nothing by storing this table that way.
     weights.arrays["shared.tokens"] = embeddings.astype(
         np.float32 if precision == "fp32" else np.float16
     )

@@ -1,7 +1,6 @@
 """Turn sentence pairs into the paraphraser's examples and batches."""
 
 import random
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,12 +13,10 @@ from torch import Tensor
 
 from ctrlsimp_cli.paraphrasing.controls import Controls
 from ctrlsimp_cli.runtime.tokens import END, MAX_TOKENS, pad_rows
-from ctrlsimp_cli.words import WORD_OR_MARK, copy_ratio, length_ratio
+from ctrlsimp_cli.words import WORD_OR_MARK, added_sentences, copy_ratio, length_ratio
 
 IGNORED = -100  # torch's label for "no loss here"
 
-# A cheap count is enough: an abbreviation that fools it does so on both sides of the pair.
-_SENTENCE_BREAK = re.compile(r"[.!?][\"'”’)]*\s+[\"'“‘(]*[A-Z0-9]")
 _BATCHES_PER_POOL = 50
 
 
@@ -49,8 +46,8 @@ def make_examples(pairs: Sequence[tuple[str, str]], tokenizer: Tokenizer) -> lis
             continue
         kept = copied_characters(source, target)
         copied = [int(kept[end - 1]) for _, end in encoded.offsets[1:-1]] + [IGNORED]
-        added = len(_SENTENCE_BREAK.findall(target)) - len(_SENTENCE_BREAK.findall(source))
-        controls = Controls(copy_ratio(source, target), length_ratio(source, target), max(added, 0))
+        added = max(added_sentences(source, target), 0)
+        controls = Controls(copy_ratio(source, target), length_ratio(source, target), added)
         examples.append(Example(encoded.ids, target_ids, copied, controls))
     return examples
 

@@ -36,7 +36,9 @@ class GraphBuilder:
 
     def constant(self, value: Any, dtype: type | None = None) -> str:
         name = f"c{len(self._initializers)}"
-        self._initializers[name] = numpy_helper.from_array(np.array(value, dtype or self.real), name)
+        self._initializers[name] = numpy_helper.from_array(
+            np.array(value, dtype or self.real), name
+        )
         return name
 
     def integers(self, *values: int) -> str:
@@ -64,11 +66,12 @@ class GraphBuilder:
     def cast(self, value: str) -> str:
         return self.op("Cast", value, to=self._type(None))
 
-    def serialize(self, name: str) -> bytes:
+    def serialize(self, name: str, **metadata: str) -> bytes:
         initializers = list(self._initializers.values())
         graph = helper.make_graph(self._nodes, name, self._inputs, self._outputs, initializers)
         opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+        helper.set_model_props(model, metadata)
         return bytes(model.SerializeToString())
 
     def _type(self, dtype: type | None) -> int:

@@ -39,7 +39,9 @@ class _Layers(GraphBuilder):
         one, zero_point = self.constant(1), self.constant(128, np.uint8)
         steps = self.op("QuantizeLinear", self.op("Div", x, step), one, zero_point)
         inputs = steps, weight, one, self.weight(f"{name}.scale"), zero_point
-        return self.op("Mul", self.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft"), step)
+        return self.op(
+            "Mul", self.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft"), step
+        )
 
     def linear(self, x: str, name: str) -> str:
         return self.op("Add", self.product(x, name), self.weight(f"{name}.bias"))

@@ -1,14 +1,16 @@
 """The paraphraser's training loop, with checkpoints that it resumes from."""
 
 import hashlib
+import pickle
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 
-from ctrlsimp_cli.errors import UsageError
+from ctrlsimp_cli.errors import FileError, UsageError
 from ctrlsimp_cli.files import replacing
 from ctrlsimp_cli.runtime.tokens import MAX_TOKENS, load_tokenizer
 from ctrlsimp_cli.training.examples import Example, collate, make_examples, plan_batches
@@ -36,7 +38,7 @@ def train_paraphraser(
     recipe: Recipe,
     report: Callable[[Step], None],
 ) -> None:
-    """Train into the folder `run`, going on from its checkpoint if it has one."""
+    """Train into the folder `run`, going on from its checkpoint. See `check_resumable`."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(recipe.seed)
     rng = random.Random(recipe.seed)
@@ -57,8 +59,8 @@ def train_paraphraser(
     optimizer = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     sampler = VocabularySampler(examples, len(network.embeddings))
 
-    settings = asdict(recipe) | {"pairs": hashlib.sha256(repr(list(pairs)).encode()).hexdigest()}
-    first = _resume(run / CHECKPOINT, settings, network, optimizer)
+    settings = _settings(pairs, recipe)
+    first = _resume(run / CHECKPOINT, network, optimizer)
     for step in range(first, len(plan)):
         # Seeded by step, so that a resumed run sees what an unbroken one would.
         step_rng = random.Random(f"{recipe.seed}/{step}")
@@ -81,6 +83,28 @@ def train_paraphraser(
         report(Step(done, len(plan), generation.item(), held_out_loss))
 
 
+def check_resumable(pairs: Sequence[tuple[str, str]], run: Path, recipe: Recipe) -> None:
+    """Refuse a folder that holds another run."""
+    path = run / CHECKPOINT
+    if path.exists():
+        saved, wanted = read_checkpoint(path)["settings"], _settings(pairs, recipe)
+        if changed := [name for name in wanted if saved.get(name) != wanted[name]]:
+            raise UsageError(
+                f"{path}: this run was started with other {', '.join(changed)}. "
+                "Repeat its settings to resume it, or choose a new --run folder."
+            )
+
+
+def read_checkpoint(path: Path) -> dict[str, Any]:
+    try:
+        return dict(torch.load(path, map_location="cpu"))
+    except (OSError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
+        raise FileError(
+            f"{path}: the checkpoint is missing or damaged. "
+            "Make one with `ctrlsimp-model train` and a new --run folder."
+        ) from error
+
+
 def _has_fast_bfloat16(device: str) -> bool:
     """Native bfloat16 trains two to three times as fast as fp32; emulated, it is far slower."""
     if device == "cuda":
@@ -88,21 +112,15 @@ def _has_fast_bfloat16(device: str) -> bool:
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _resume(
-    path: Path,
-    settings: dict[str, object],
-    network: ParaphraserNetwork,
-    optimizer: torch.optim.Optimizer,
-) -> int:
+def _settings(pairs: Sequence[tuple[str, str]], recipe: Recipe) -> dict[str, object]:
+    return asdict(recipe) | {"pairs": hashlib.sha256(repr(list(pairs)).encode()).hexdigest()}
+
+
+def _resume(path: Path, network: ParaphraserNetwork, optimizer: torch.optim.Optimizer) -> int:
     """Load the checkpoint, if there is one, and return the number of steps already done."""
     if not path.exists():
         return 0
-    state = torch.load(path, map_location="cpu")
-    if changed := [name for name in settings if state["settings"].get(name) != settings[name]]:
-        raise UsageError(
-            f"{path}: this run was started with other {', '.join(changed)}. "
-            "Repeat its settings to resume it, or choose a new --run folder."
-        )
+    state = read_checkpoint(path)
     network.load_adapter(state["adapter"])
     optimizer.load_state_dict(state["optimizer"])
     return int(state["step"])

@@ -1,0 +1,103 @@
+"""The `ctrlsimp-model` command. Each subcommand imports its models only when it runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ctrlsimp_cli.cli import console, flags, training
+from ctrlsimp_cli.documents.tables import read_lines, read_rows
+from ctrlsimp_cli.edits import Block, apply_edits
+from ctrlsimp_cli.errors import FileError
+from ctrlsimp_cli.pipeline.options import Options
+from ctrlsimp_cli.pipeline.results import block_edits
+
+app = console.new_app("Fetch, inspect, train and score the models of ctrlsimp.")
+
+
+@app.command()
+def download(device: flags.Device = "auto", model: flags.Model = None) -> None:
+    """Fetch and assemble the models now, so that later runs need no network."""
+    console.prepare_models(quiet=False)
+    from ctrlsimp_cli import Simplifier
+    from ctrlsimp_cli.runtime.cache import cache_root
+
+    Simplifier(device=device, model=model).load()
+    console.say(f"The models are ready in {cache_root()}.")
+
+
+@app.command()
+def info(model: flags.Model = None) -> None:
+    """Show the model, the cache and the device. Downloads nothing."""
+    console.prepare_models(quiet=False)
+    from ctrlsimp_cli.pipeline.models import Models
+    from ctrlsimp_cli.runtime.cache import cache_root
+
+    models = Models(model=model)
+    folder, device = models.folder, models.device
+    typer.echo(f"model:   {folder.fingerprint} in {folder.path}")
+    typer.echo(f"base:    {folder.base.repository} at {folder.base.revision[:12]}")
+    typer.echo(f"cache:   {cache_root()}")
+    typer.echo(f"device:  {device.kind}, {device.precision}, {models.threads} threads")
+    if device.why_not_cuda:
+        typer.echo(f"no CUDA: {device.why_not_cuda}")
+
+
+app.command()(training.train)
+app.command()(training.export)
+
+
+@app.command("eval")
+def evaluate(
+    references: Annotated[
+        Path, Argument(metavar="FILE", help="Rows of a source and its rewrites, tab-separated.")
+    ],
+    outputs: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Score these lines, one for each row, instead of our own."),
+    ] = None,
+    copy: flags.Copy = flags.DEFAULT_COPY,
+    split: flags.Split = True,
+    paraphrase: flags.Paraphrase = True,
+    no_guards: flags.NoGuards = False,
+    device: flags.Device = "auto",
+    threads: flags.Threads = None,
+    model: flags.Model = None,
+) -> None:
+    """Score ctrlsimp, or another system's outputs, with SARI."""
+    from ctrlsimp_cli.evaluation import sari, scores
+
+    rows = read_rows(references)
+    if outputs:
+        texts, system = read_lines(outputs), str(outputs)
+        if len(texts) != len(rows):
+            raise FileError(
+                f"{outputs}: {len(texts)} lines for the {len(rows)} rows of {references}. "
+                "Give one line for each row."
+            )
+    else:
+        options = Options(
+            copy=flags.parse_copy(copy),
+            split=split,
+            paraphrase=paraphrase,
+            guards=not no_guards,
+            lines=True,
+        )
+        console.prepare_models(quiet=False)
+        from ctrlsimp_cli import Simplifier
+
+        simplifier = Simplifier(options, device=device, threads=threads, model=model)
+        simplifier.load()
+        with console.progress_bar("Simplifying") as progress:
+            results = simplifier.simplify_blocks([Block(row[0]) for row in rows], progress)
+        texts = [apply_edits(r[0], block_edits(s)) for r, s in zip(rows, results, strict=True)]
+        system = f"{options}, {simplifier.describe()}"
+
+    for name, value in scores.score(rows, texts).items():
+        typer.echo(f"{name:<11}{value:6.2f}")
+    typer.echo(f"signature: {len(rows)} rows; {sari.SIGNATURE}; {system}")
+
+
+def main() -> None:
+    console.run(app, "ctrlsimp-model")

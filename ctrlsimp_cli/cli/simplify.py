@@ -1,0 +1,110 @@
+"""The `ctrlsimp` command."""
+
+import sys
+import time
+from importlib import metadata
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ctrlsimp_cli.cli import console, flags, streams
+from ctrlsimp_cli.documents.text_file import write_path
+from ctrlsimp_cli.errors import UsageError
+from ctrlsimp_cli.pipeline.options import Options
+from ctrlsimp_cli.reports.summary import left_alone, refusals, summary
+
+app = console.new_app()
+
+
+@app.command()
+def simplify(
+    context: typer.Context,
+    paths: Annotated[
+        list[str] | None,
+        Argument(metavar="[PATH]", help="A text file, or - for standard input."),
+    ] = None,
+    copy: flags.Copy = flags.DEFAULT_COPY,
+    split: flags.Split = True,
+    paraphrase: flags.Paraphrase = True,
+    no_guards: flags.NoGuards = False,
+    lines: Annotated[
+        bool, Option("--lines", help="Each line is one unit: line N out answers line N in.")
+    ] = False,
+    output: Annotated[
+        str | None,
+        Option("-o", "--output", metavar="PATH", help="Write to this file or folder."),
+    ] = None,
+    diff: Annotated[bool, Option("--diff", help="Show the changes instead of the text.")] = False,
+    device: flags.Device = "auto",
+    threads: flags.Threads = None,
+    model: flags.Model = None,
+    spacy_model: flags.SpacyModel = None,
+    offline: flags.Offline = False,
+    quiet: Annotated[bool, Option("-q", "--quiet", help="No progress and no summary.")] = False,
+    verbose: Annotated[
+        bool, Option("-v", "--verbose", help="Also list each refused edit, and why.")
+    ] = False,
+    version: Annotated[bool, Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Turn hard English into plain English, offline.
+
+    Example: ctrlsimp letter.txt --copy 0.6 --no-split
+    """
+    if version:
+        typer.echo(f"ctrlsimp {metadata.version('ctrlsimp')}")
+        return
+    options = Options(
+        copy=flags.parse_copy(copy),
+        split=split,
+        paraphrase=paraphrase,
+        guards=not no_guards,
+        lines=lines,
+    )
+    if paths and len(paths) > 1:
+        raise UsageError("Give one file at a time.")
+    if diff and output:
+        raise UsageError("--diff writes no document, so it cannot go with -o. Redirect it with >.")
+    if not paths and sys.stdin.isatty():
+        typer.echo(context.get_help())
+        raise typer.Exit(console.EXIT_USAGE)
+
+    path = Path(paths[0]) if paths and paths[0] != "-" else None
+    name = str(path or streams.STANDARD_INPUT)
+    source = streams.read_source(path)
+    destination = streams.destination(output, path)
+
+    started = time.perf_counter()
+    console.prepare_models(quiet=quiet)
+    from ctrlsimp_cli.pipeline.simplifier import Simplifier
+
+    simplifier = Simplifier(
+        options,
+        device=device,
+        threads=threads,
+        model=model,
+        spacy_model=spacy_model,
+        offline=offline,
+    )
+    simplifier.load()  # before our bar starts, since a download draws its own
+    with console.progress_bar("Simplifying", quiet=quiet) as progress:
+        result = simplifier.simplify(source.text, progress)
+
+    if diff:
+        streams.print_diff(result, source, name)
+    elif destination:
+        write_path(destination, source.encode(result.text))
+    else:
+        streams.print_text(result.text, source)
+
+    notes = [*refusals(result.sentences), simplifier.describe()] if verbose else []
+    notes += left_alone(result.sentences)
+    if not quiet:
+        notes.append(f"{summary(result.sentences)}; {time.perf_counter() - started:.1f} s")
+    for note in notes:
+        console.say(f"{name}: {note}")
+
+
+def main() -> None:
+    console.run(app, "ctrlsimp")

@@ -1,0 +1,66 @@
+"""Where the `ctrlsimp` command reads from and writes to."""
+
+import os
+import sys
+from pathlib import Path
+
+from rich.console import Console
+
+from ctrlsimp_cli.documents.text_file import TextFile, check_output, read_path, read_stream
+from ctrlsimp_cli.errors import FileError, UsageError
+from ctrlsimp_cli.pipeline.results import Result
+from ctrlsimp_cli.reports.diff import unified_diff, visible, word_diff
+
+STANDARD_INPUT = "standard input"
+
+
+def read_source(path: Path | None) -> TextFile:
+    return read_path(path) if path else read_stream(sys.stdin.buffer, STANDARD_INPUT)
+
+
+def destination(output: str | None, source: Path | None) -> Path | None:
+    """The file that `-o` names, or None for standard output."""
+    if output is None or output == "-":
+        return None
+    path = Path(output)
+    if path.is_dir() or output.endswith(("/", os.sep)):
+        if source is None:
+            raise UsageError(
+                f"{output}: this is a folder. For standard input, -o must name a file."
+            )
+        path /= source.name
+    check_output(path, source)
+    return path
+
+
+def print_text(text: str, source: TextFile) -> None:
+    """A pipe gets the source's own encoding; a terminal gets something that it can show."""
+    if sys.stdout.isatty():
+        encoding = sys.stdout.encoding
+        sys.stdout.write(visible(text).encode(encoding, "replace").decode(encoding))
+    else:
+        _write(source.encode(text))
+
+
+def print_diff(result: Result, source: TextFile, name: str) -> None:
+    console = Console(highlight=False, soft_wrap=True)
+    if console.is_terminal:
+        for sentence in word_diff(result):
+            console.print(sentence, end="\n\n")
+    elif source.encoding.startswith(("utf-16", "utf-32")):  # which `patch` cannot read anyway
+        _write(unified_diff(result, name).encode(errors="replace"))
+    else:
+        mark = source.byte_order_mark.decode()
+        marked = Result(mark + result.source, mark + result.text, ())
+        _write(unified_diff(marked, name).encode(source.encoding, "replace"))
+
+
+def _write(data: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Otherwise Python would try to flush the rest at exit, and fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # `| head` has seen enough
+            raise FileError(f"standard output: {error.strerror}. Write it elsewhere.") from error

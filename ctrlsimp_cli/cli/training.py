@@ -1,0 +1,82 @@
+"""The `train` and `export` subcommands, which need the `train` extra."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ctrlsimp_cli.cli import console
+from ctrlsimp_cli.documents.tables import read_rows
+from ctrlsimp_cli.errors import FileError, ModelError
+from ctrlsimp_cli.training.recipe import Recipe
+
+
+def train(
+    pairs_file: Annotated[
+        Path, Argument(metavar="PAIRS", help="Rows of a source and its rewrite, tab-separated.")
+    ],
+    run: Annotated[
+        Path, Option(metavar="DIR", help="Where checkpoints go. Repeat the command to resume.")
+    ] = Path("runs/default"),
+    epochs: Annotated[int, Option(min=1)] = Recipe.epochs,
+    batch_size: Annotated[int, Option(min=1)] = Recipe.batch_size,
+    rank: Annotated[int, Option(min=1, help="The rank of LoRA's updates.")] = Recipe.rank,
+    checkpoint_steps: Annotated[int, Option(min=1)] = Recipe.checkpoint_steps,
+    seed: int = Recipe.seed,
+) -> None:
+    """Train the ranker and the paraphraser, on CUDA where torch finds it."""
+    pairs = [(row[0], row[1]) for row in read_rows(pairs_file)]
+    recipe = Recipe(epochs, batch_size, rank, checkpoint_steps=checkpoint_steps, seed=seed)
+    with _training_tools(run):
+        from ctrlsimp_cli.runtime.base_model import fetch_base
+        from ctrlsimp_cli.runtime.model_folder import BART_BASE
+        from ctrlsimp_cli.training.paraphraser import Step, check_resumable, train_paraphraser
+        from ctrlsimp_cli.training.run import prepare_attested, prepare_ranker
+
+        check_resumable(pairs, run, recipe)
+        run.mkdir(parents=True, exist_ok=True)
+        base = fetch_base(BART_BASE)
+        prepare_attested(pairs, run)
+        with console.progress_bar("Ranker") as progress:
+            console.say(f"ranker: {prepare_ranker(pairs, run, seed, progress)}")
+
+        with console.progress_bar("Paraphraser") as progress:
+
+            def report(step: Step) -> None:
+                progress(step.done / step.total)
+                if step.held_out_loss is not None:
+                    console.say(
+                        f"step {step.done} of {step.total}: loss {step.loss:.3f}, "
+                        f"held out {step.held_out_loss:.3f}; checkpoint saved"
+                    )
+
+            train_paraphraser(pairs, base, run, recipe, report)
+    console.say(f"Trained. Next: ctrlsimp-model export {run} -o DIR")
+
+
+def export(
+    run: Annotated[Path, Argument(metavar="RUN", help="The folder that `train` wrote.")],
+    output: Annotated[Path, Option("-o", "--output", metavar="DIR")] = Path("exported_models"),
+) -> None:
+    """Write a run's ONNX graphs, adapter and manifest, for use with --model."""
+    with _training_tools(output):
+        from ctrlsimp_cli.training import export
+
+        export.export(run, output)
+    console.say(f"Exported. Use it with: ctrlsimp --model {output}")
+
+
+@contextmanager
+def _training_tools(destination: Path) -> Iterator[None]:
+    if missing := [name for name in ("onnx", "torch", "transformers") if not find_spec(name)]:
+        raise ModelError(f'{missing[0]} is not installed. In the checkout: pip install ".[train]"')
+    console.configure_downloads(quiet=False)
+    try:
+        yield
+    except OSError as error:
+        raise FileError(
+            f"{error.filename or destination}: {error.strerror}. Check the path and the disk."
+        ) from error

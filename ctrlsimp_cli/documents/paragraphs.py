@@ -1,0 +1,93 @@
+"""Find the paragraphs of prose in plain text, from its layout alone."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+_BULLET = r"[-*+•‣◦▪·–]|o(?= {2})"
+_NUMBER = r"\(?(?:\d{1,3}|[A-Za-z]|[ivx]{2,5})[.)]|\d{1,3}(?:\.\d{1,3}){1,6}(?:\.|(?=\s+[A-Z]))"
+_PREFIX = re.compile(rf"[\s\ufeff]*((?:{_BULLET}|{_NUMBER})\s+(?=\S))?")
+_LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
+# Columns, rules, boxes, quoted mail and lines of code.
+_NOT_PROSE = re.compile(r"[^.!?\s](?: {3}|\t)|[-=_*~#]{4}|[|\u2500-\u257f]|^>|[{}]$|\);$")
+_ENDS_SENTENCE = re.compile(r"[.!?:][\"'”’)\]]*$")
+_NEVER_LAST = frozenset("a an and by for from in is of on or that the to with".split())
+
+_WRAP_WIDTHS = range(30, 133)  # narrower is a list or an address; wider is a paragraph to a line
+FULL = 0.75  # people who wrap by hand leave lines this share of the width
+_LONGEST_HEADING = 60
+
+
+@dataclass(frozen=True)
+class Line:
+    """The four parts, joined, are the line as it was."""
+
+    prefix: str  # the indent, and any bullet or clause number
+    body: str
+    padding: str
+    ending: str
+    is_item: bool
+
+    @property
+    def width(self) -> int:
+        return len((self.prefix + self.body).expandtabs())
+
+    @property
+    def can_wrap(self) -> bool:
+        """A line with no space, such as a URL, may overhang the paragraph's width."""
+        return " " in self.body
+
+    def __str__(self) -> str:
+        return self.prefix + self.body + self.padding + self.ending
+
+
+def split_lines(text: str) -> list[Line]:
+    lines = []
+    for match in _LINE.finditer(text):
+        if match[0] and (prefix := _PREFIX.match(match[1])):
+            rest = match[1][prefix.end() :]
+            body = rest.rstrip()
+            lines.append(Line(prefix[0], body, rest[len(body) :], match[2], bool(prefix[1])))
+    return lines
+
+
+def find_paragraphs(lines: list[Line]) -> Iterator[range]:
+    """The lines of each paragraph. Headings, tables and the like are in none."""
+    last = max((index for index, line in enumerate(lines) if line.body), default=0)
+    for is_prose, group in groupby(range(len(lines)), lambda index: _is_prose(lines[index])):
+        if not is_prose:
+            continue
+        indices = list(group)
+        start = indices[0]
+        for index, joined in enumerate([*_joins([lines[i] for i in indices]), False], start + 1):
+            if not joined:
+                if index - start > 1 or start == last or not _is_heading(lines[start]):
+                    yield range(start, index)
+                start = index
+
+
+def _is_prose(line: Line) -> bool:
+    return bool(line.body) and not _NOT_PROSE.search(line.body)
+
+
+def _is_heading(line: Line) -> bool:
+    body = line.body
+    is_label = body[0].isupper() and body[-1].isalnum() and len(body) <= _LONGEST_HEADING
+    return is_label and not line.is_item
+
+
+def _joins(run: list[Line]) -> list[bool]:
+    """For each line break in a run of lines, whether it is only wrapping."""
+    width = max((line.width for line in run if line.can_wrap), default=0)
+    if width not in _WRAP_WIDTHS:
+        return [False] * (len(run) - 1)
+
+    full, mid_sentence = [], []
+    for line, following in pairwise(run):
+        needed = line.width + 1 + len(following.body.split(maxsplit=1)[0])
+        full.append(needed >= FULL * width and not following.is_item)
+        goes_on = following.body[0].islower() or line.body.split()[-1] in _NEVER_LAST
+        mid_sentence.append(full[-1] and goes_on and not _ENDS_SENTENCE.search(line.body))
+    # Lines that each begin a sentence of their own are not wrapped, however even their lengths.
+    return full if any(mid_sentence) else [False] * len(full)

@@ -1,0 +1,78 @@
+"""Read a text file as people save it, and write it back the same way."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from bs4 import UnicodeDammit
+
+from ctrlsimp_cli.errors import FileError, UsageError
+from ctrlsimp_cli.files import replacing
+
+LARGEST_FILE = 50_000_000  # bytes: about eight million words
+
+# Read as plain text, these would have their code and markup reworded.
+_OTHER_FORMATS = frozenset(".doc .docx .htm .html .markdown .md .odt .pdf .rtf .xhtml".split())
+_BINARY = re.compile(r"\A(?:%PDF-|\{\\rtf)|[\x00-\x06]")
+
+
+@dataclass(frozen=True)
+class TextFile:
+    text: str
+    encoding: str
+    byte_order_mark: bytes
+
+    def encode(self, text: str) -> bytes:
+        return self.byte_order_mark + text.encode(self.encoding)
+
+
+def read_path(path: Path, limit: int = LARGEST_FILE) -> TextFile:
+    if path.suffix.lower() in _OTHER_FORMATS:
+        raise FileError(f"{path}: only plain text can be read. Save it as a .txt file.")
+    if path.is_dir():
+        raise FileError(f"{path}: this is a folder. Name one text file in it.")
+    try:
+        with path.open("rb") as file:
+            return read_stream(file, str(path), limit)
+    except OSError as error:
+        raise FileError(f"{path}: {error.strerror}. Check the path and its permissions.") from error
+
+
+def read_stream(stream: BinaryIO, name: str, limit: int = LARGEST_FILE) -> TextFile:
+    data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise FileError(f"{name}: over the limit of {limit // 10**6} MB. Split it up.")
+    empty = FileError(f"{name}: there is no text in it. Give a file with some English prose.")
+    if not data.strip(b"\xef\xbb\xbf\xff\xfe"):  # nothing, or only a byte order mark
+        raise empty
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    body = text.encode(encoding, "replace")
+    if _BINARY.search(text) or not data.endswith(body):
+        raise FileError(f"{name}: this is not a text file. Save it as plain text in UTF-8.")
+    if not text.strip():
+        raise empty
+    return TextFile(text, encoding, data.removesuffix(body))
+
+
+def check_output(output: Path, source: Path | None) -> None:
+    """Refuse a bad destination before any time is spent."""
+    if output.suffix.lower() in _OTHER_FORMATS:
+        raise UsageError(f"{output}: only plain text can be written. Use a name ending in .txt.")
+    if source and output.is_file() and output.samefile(source):
+        raise UsageError(f"{output}: this would overwrite the input. Choose another name.")
+
+
+def write_path(path: Path, data: bytes) -> None:
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device must not be renamed over
+            path.write_bytes(data)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as temporary:
+            temporary.write_bytes(data)
+    except OSError as error:
+        raise FileError(
+            f"{path}: cannot write ({error.strerror}). Choose another place."
+        ) from error

@@ -1,0 +1,53 @@
+"""The models of the pipeline, each loaded when it is first needed."""
+
+from functools import cached_property
+from pathlib import Path
+
+from spacy.language import Language
+
+from ctrlsimp_cli.errors import UsageError
+from ctrlsimp_cli.paraphrasing.lexicon import Lexicon
+from ctrlsimp_cli.paraphrasing.paraphraser import Paraphraser
+from ctrlsimp_cli.ranking.ranker import Ranker
+from ctrlsimp_cli.runtime.devices import choose_device, usable_cores
+from ctrlsimp_cli.runtime.model_folder import ATTESTED, LEXICON, RANKER, ModelFolder, graph_file
+from ctrlsimp_cli.runtime.network import Network
+from ctrlsimp_cli.runtime.parser import load_parser
+
+_MOST_DEFAULT_THREADS = 4  # each thread holds a batch of its own, and so adds to the memory
+
+
+class Models:
+    def __init__(
+        self,
+        *,
+        device: str = "auto",
+        threads: int | None = None,
+        model: str | Path | None = None,
+        spacy_model: str | Path | None = None,
+        offline: bool = False,
+    ) -> None:
+        if device not in ("auto", "cuda", "cpu"):
+            raise UsageError(f"--device must be auto, cuda or cpu, not {device!r}.")
+        if threads is not None and threads < 1:
+            raise UsageError(f"--threads must be 1 or more, not {threads}.")
+        self.folder = ModelFolder.open(None if model is None else Path(model))
+        self.device = choose_device(device, self.folder.file(graph_file("select", "fp16")))
+        self.threads = threads or min(usable_cores(), _MOST_DEFAULT_THREADS)
+        self._spacy_model, self._offline = spacy_model, offline
+
+    @cached_property
+    def parser(self) -> Language:
+        return load_parser(self._spacy_model, offline=self._offline)
+
+    @cached_property
+    def ranker(self) -> Ranker:
+        return Ranker(self.folder.file(RANKER))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon.read(self.folder.file(LEXICON), self.folder.file(ATTESTED))
+
+    @cached_property
+    def paraphraser(self) -> Paraphraser:
+        return Paraphraser(Network(self.folder, self.device, offline=self._offline), self.threads)

@@ -1,0 +1,53 @@
+"""What a simplification did, sentence by sentence."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from ctrlsimp_cli.edits import Edit, Group, Span, apply_edits
+
+TOO_LONG = "it is too long for the model"
+UNFINISHED = "the model did not finish its rewrite"
+
+
+@dataclass(frozen=True)
+class Change:
+    """A group of edits and the verdict on it. Offsets refer to the sentence's `source`."""
+
+    operation: Literal["split", "paraphrase"]
+    edits: Group
+    refused_because: str | None = None
+
+    @property
+    def applied(self) -> bool:
+        return self.refused_because is None
+
+
+@dataclass(frozen=True)
+class SentenceResult:
+    span: Span  # where the sentence stands in its block
+    source: str
+    changes: tuple[Change, ...] = ()
+    kept_because: str | None = None  # why the sentence could not be worked on at all
+
+    @property
+    def edits(self) -> list[Edit]:
+        """The edits that were applied, in order."""
+        applied = (edit for change in self.changes if change.applied for edit in change.edits)
+        return sorted(applied, key=lambda edit: edit.span)
+
+    @property
+    def output(self) -> str:
+        return apply_edits(self.source, self.edits)
+
+
+@dataclass(frozen=True)
+class Result:
+    source: str
+    text: str
+    sentences: tuple[SentenceResult, ...]
+
+
+def block_edits(sentences: Iterable[SentenceResult]) -> list[Edit]:
+    """The applied edits of a block's sentences, with offsets into the block."""
+    return [edit.shifted(sentence.span.start) for sentence in sentences for edit in sentence.edits]

@@ -1,0 +1,50 @@
+"""Find the substitutions that the training pairs make often."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from ctrlsimp_cli.paraphrasing.alignment import Alignment, Phrase, phrase_of
+from ctrlsimp_cli.paraphrasing.lexicon import Lexicon
+
+_LONGEST_PHRASE = 4  # words
+_FEWEST_USES = 4
+_SMALLEST_SHARE = 0.05  # of the phrase's occurrences
+
+# Frequent in the training pairs, but model-judged to change the meaning in common uses.
+_UNSAFE = Path(__file__).with_name("unsafe_substitutions.tsv")
+
+
+def attested_table(pairs: Sequence[tuple[str, str]]) -> str:
+    """Rows of `phrase TAB count TAB replacement`, which `Lexicon` reads."""
+    uses: Counter[tuple[Phrase, Phrase]] = Counter()
+    for source, target in pairs:
+        alignment = Alignment(source, target)
+        for old, new in map(alignment.phrases, alignment.hunks()):
+            if _is_phrase(old) and _is_phrase(new):
+                uses[old, new] += 1
+
+    unsafe = Lexicon.read(_UNSAFE)
+    frequent = [
+        pair for pair, count in uses.items() if count >= _FEWEST_USES and pair not in unsafe
+    ]
+    occurrences = _count_phrases({old for old, _ in frequent}, [source for source, _ in pairs])
+    return "".join(
+        f"{' '.join(old)}\t{uses[old, new]}\t{' '.join(new)}\n"
+        for old, new in sorted(frequent)
+        if uses[old, new] >= _SMALLEST_SHARE * occurrences[old]
+    )
+
+
+def _is_phrase(phrase: Phrase) -> bool:
+    return 0 < len(phrase) <= _LONGEST_PHRASE and all(word[0].isalpha() for word in phrase)
+
+
+def _count_phrases(wanted: set[Phrase], texts: Sequence[str]) -> Counter[Phrase]:
+    return Counter(
+        phrase
+        for tokens in map(phrase_of, texts)
+        for size in range(1, _LONGEST_PHRASE + 1)
+        for start in range(len(tokens) - size + 1)
+        if (phrase := tokens[start : start + size]) in wanted
+    )
