@@ -1,5 +1,6 @@
 """Line a rewrite up with its source, word by word."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -42,7 +43,7 @@ class Alignment:
         return self._source.has_space_before(old) and self._rewrite.has_space_before(new)
 
     def edits(self, hunks: list[Hunk]) -> list[Edit]:
-        """One edit for each of `hunks`, which are in order. Each is well spaced if applied alone."""
+        """One edit for each of the ordered `hunks`. Each is well spaced if applied alone."""
         edits, free = [], 0
         for index, hunk in enumerate(hunks):
             limit = hunks[index + 1].old.start if index + 1 < len(hunks) else len(self.old)
@@ -55,14 +56,13 @@ class Alignment:
         """Take in an "a" that became "an", and a next word whose capital came or went."""
         old, new = hunk.old, hunk.new
 
-        def differs(i: int, j: int) -> bool:
-            return i in free and self._source.words[i] != self._rewrite.words[j]
+        def differs(i: int, j: int, trait: Callable[[str], bool]) -> bool:
+            return i in free and trait(self._source.words[i]) != trait(self._rewrite.words[j])
 
-        if differs(old.start - 1, new.start - 1) and self.old[old.start - 1] == "a":
+        if differs(old.start - 1, new.start - 1, lambda word: word.lower() == "an"):
             old, new = range(old.start - 1, old.stop), range(new.start - 1, new.stop)
-        if differs(old.stop, new.stop) and self.old[old.stop].isalpha():
-            if self._source.words[old.stop][0] != self._rewrite.words[new.stop][0]:
-                old, new = range(old.start, old.stop + 1), range(new.start, new.stop + 1)
+        if differs(old.stop, new.stop, lambda word: word[0].isupper()):
+            old, new = range(old.start, old.stop + 1), range(new.start, new.stop + 1)
         return Hunk(old, new)
 
     def _edit(self, hunk: Hunk) -> Edit:

@@ -70,9 +70,9 @@ def _cut(hunk: Hunk, alignment: Alignment, lexicon: Lexicon) -> list[Hunk]:
     for end, i, j in product((1, -1), old_sizes, new_sizes):
         head, tail = Hunk(old[: end * i], new[: end * j]), Hunk(old[end * i :], new[end * j :])
         peeled = head if end == 1 else tail
-        if alignment.can_cut(tail.old.start, tail.new.start):
-            if _is_known(peeled, alignment, lexicon):
-                return _cut(head, alignment, lexicon) + _cut(tail, alignment, lexicon)
+        can_cut = alignment.can_cut(tail.old.start, tail.new.start)
+        if can_cut and _is_known(peeled, alignment, lexicon):
+            return _cut(head, alignment, lexicon) + _cut(tail, alignment, lexicon)
     return [hunk]
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from spacy.attrs import SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.tokens import Span as Tokens
@@ -64,7 +63,7 @@ def _with_starts(parser: Language, text: str, ends: Iterable[re.Match[str]]) -> 
     allowed = {match.end() for match in ends}
     starts = np.array([0 if token.idx in allowed else -1 for token in doc], np.int64)
     starts[:1] = 1
-    return doc.from_array([SENT_START], starts.view(np.uint64))
+    return doc.from_array(["SENT_START"], starts.view(np.uint64))  # type: ignore[arg-type]
 
 
 def _trimmed(sentence: Tokens) -> Tokens:

@@ -55,8 +55,8 @@ def _are_independent(left: Tokens, right: Tokens) -> bool:
         or scope.is_conditional(left)
         or scope.is_reported(left)
         or _reaches_back(right, right_verb)
-        # "A, B, and C" is a list of clauses; cutting off C would leave a comma splice.
-        or sum(token.text == ";" for token in left) > 0
+        # "A; B; and C" is a list, and cutting off C would leave it without an end.
+        or any(token.text == ";" for token in left)
         or any(t.dep_ == "ccomp" and t.head == left_verb for t in left)
         # "The fee is small, but rent, and rates are high": a subject that began on the left.
         or any(t.dep_ != "punct" and t.head.i < right.start and t != right_verb for t in right)

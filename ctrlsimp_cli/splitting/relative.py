@@ -87,17 +87,22 @@ def _new_subject(sentence: Tokens, pronoun: Token, verb: Token) -> Piece | None:
     is_plural = tensed.tag_ == "VBP" or tensed.lower_ == "were"
     is_singular = tensed.tag_ == "VBZ" or tensed.lower_ == "was"
     if pronoun.text == "who":
-        # In "the aunt of Ann Lee, who ...", the parser can only guess which is meant.
-        for name in sentence.ents:
-            if name.label_ == "PERSON" and name[-1] == noun == verb.head and not is_plural:
-                if noun.head.lower_ != "of" and noun.dep_ != "conj" and name.text[0].isupper():
-                    return span_of(sentence, name[0], name[-1])
-        return None
+        return None if is_plural or noun != verb.head else _name_ending_in(sentence, noun)
     if is_plural:
         return "These"
     # "This", like "which", may stand for a noun or for the whole clause.
     near = [token for token in (noun, verb.head) if token.tag_ in ("NNS", "NNPS")]
     return "This" if is_singular or not (near or noun.dep_ == "conj") else None
+
+
+def _name_ending_in(sentence: Tokens, noun: Token) -> Span | None:
+    # In "the aunt of Ann Lee, who ...", the parser can only guess which of the two is meant.
+    if noun.head.lower_ == "of" or noun.dep_ == "conj":
+        return None
+    for name in sentence.ents:
+        if name.label_ == "PERSON" and name[-1] == noun and name.text[0].isupper():
+            return span_of(sentence, name[0], name[-1])
+    return None
 
 
 def _has_break(clause: Tokens) -> bool:

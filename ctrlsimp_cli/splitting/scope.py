@@ -24,9 +24,9 @@ QUANTIFIERS = frozenset("all any anyone anything each every everyone few many mo
 def main_verb(clause: Tokens) -> Token | None:
     """The first verb that heads `clause`, if it is tensed and follows a subject of its own."""
     for token in clause:
-        if token.pos_ not in ("VERB", "AUX") or clause.start <= token.head.i < clause.end:
-            if token.dep_ != "ROOT":
-                continue
+        hangs_outside = not clause.start <= token.head.i < clause.end
+        if token.dep_ != "ROOT" and not (hangs_outside and token.pos_ in ("VERB", "AUX")):
+            continue
         verbs = [token, *(child for child in token.lefts if child.dep_.startswith("aux"))]
         tensed = [verb for verb in verbs if verb.tag_ in ("VBZ", "VBP", "VBD", "MD")]
         subjects = [c for c in token.lefts if c.dep_ in SUBJECTS and c.i >= clause.start]

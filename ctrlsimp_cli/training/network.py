@@ -26,7 +26,7 @@ class LoraLinear(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         rows = x.flatten(0, -2).to(self.base.weight.dtype)  # cast once for both products
         out = torch.addmm(self.base(rows), rows @ self.down.T, self.up.T)
-        return out.unflatten(0, x.shape[:-1])
+        return out.view(*x.shape[:-1], -1)
 
 
 class ParaphraserNetwork(nn.Module):
@@ -50,7 +50,7 @@ class ParaphraserNetwork(nn.Module):
                 elif isinstance(child, nn.LayerNorm):
                     child.requires_grad_(True)
 
-        width = self.bart.config.d_model
+        width = self.bart.shared.embedding_dim
         self.controls = nn.Parameter(0.05 * torch.randn(CONTROL_COUNT, CONTROL_WIDTH, width))
         self.copy_network = nn.Sequential(
             nn.Linear(width, COPY_WIDTH),
@@ -67,8 +67,8 @@ class ParaphraserNetwork(nn.Module):
         weight: Tensor = self.bart.shared.weight
         return weight
 
-    def forward(self, source: Tensor, controls: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
-        """The decoder's states [B, T, D], and the copy logits of the tokens after <s> [B, S-1]."""
+    def encode(self, source: Tensor, controls: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """What the decoder reads [B, S+3, D], its mask, and the copy logits after <s> [B, S-1]."""
         tokens = self.embeddings[source]  # [B, S, D]
         prefix = torch.einsum("bcw,cwd->bcd", controls, self.controls)  # [B, 3, D]
         inputs = torch.cat([tokens[:, :1], prefix, tokens[:, 1:]], dim=1)
@@ -77,14 +77,27 @@ class ParaphraserNetwork(nn.Module):
         hidden = self.bart.encoder(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
         copy_logits = self.copy_network(hidden).float()  # [B, S+3, 1]
         memory = hidden + copy_logits.sigmoid() * self.copy_vector  # equation 3: h + p·u
+        return memory, mask, copy_logits[:, 1 + CONTROL_COUNT :, 0]
 
+    def forward(self, source: Tensor, controls: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
+        """The decoder's states [B, T, D], and the copy logits."""
+        memory, mask, copy_logits = self.encode(source, controls)
         states = self.bart.decoder(
             input_ids=target,
             encoder_hidden_states=memory,
             encoder_attention_mask=mask,
             use_cache=False,
         ).last_hidden_state
-        return states, copy_logits[:, 1 + CONTROL_COUNT :, 0]
+        return states, copy_logits
+
+    @torch.no_grad()
+    def merge(self) -> None:
+        """Add each low-rank update to its layer, which leaves a plain BART."""
+        for parent in list(self.bart.modules()):
+            for name, child in parent.named_children():
+                if isinstance(child, LoraLinear):
+                    child.base.weight += child.up @ child.down
+                    setattr(parent, name, child.base)
 
     def store_frozen_as(self, dtype: torch.dtype) -> None:
         """Convert the frozen linear layers once, which spares autocast doing it at every step."""

@@ -108,7 +108,7 @@ def read_checkpoint(path: Path) -> dict[str, Any]:
 def _has_fast_bfloat16(device: str) -> bool:
     """Native bfloat16 trains two to three times as fast as fp32; emulated, it is far slower."""
     if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 

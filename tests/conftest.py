@@ -1,0 +1,79 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from ctrlsimp_cli import Options, Simplifier
+from ctrlsimp_cli.paraphrasing.lexicon import Lexicon
+from ctrlsimp_cli.pipeline.sentences import parse_each
+from ctrlsimp_cli.runtime.model_folder import LEXICON, ModelFolder
+from ctrlsimp_cli.runtime.parser import load_parser
+
+ROOT = Path(__file__).parents[1]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Finds a file of the data that is kept outside the repository."""
+
+    def find(name):
+        path = Path(os.environ.get("CTRLSIMP_SHARED", ROOT.parent / "shared")) / name
+        if not path.exists():
+            pytest.skip(f"{name} is not in this repository; set CTRLSIMP_SHARED to its folder")
+        return path
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def parser():
+    return load_parser()
+
+
+@pytest.fixture(scope="session")
+def parse(parser):
+    return lambda sentence: next(parse_each(parser, [sentence]))
+
+
+@pytest.fixture(scope="session")
+def lexicon():
+    return Lexicon.read(ModelFolder.open().file(LEXICON))
+
+
+@pytest.fixture(scope="session")
+def loaded_simplifier():
+    return Simplifier(device="cpu")
+
+
+@pytest.fixture
+def simplifier(loaded_simplifier):
+    """Gives the one loaded simplifier with the options asked for."""
+
+    def with_options(**options):
+        loaded_simplifier.options = Options(**options)
+        return loaded_simplifier
+
+    return with_options
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs one of the installed commands."""
+
+    def run(name, *arguments, stdin=b"", cwd=None, **environment):
+        return subprocess.run(
+            [Path(sys.executable).with_name(name), *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            cwd=cwd,
+            env=os.environ | environment,
+            check=False,
+        )
+
+    return run

@@ -1,0 +1,136 @@
+import io
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ctrlsimp_cli import Edit, FileError, Span
+from ctrlsimp_cli.documents.text import TextDocument
+from ctrlsimp_cli.documents.text_file import read_path, read_stream, write_path
+from ctrlsimp_cli.edits import apply_edits
+
+WRAPPED = """\
+  1. The tenant shall keep the garden tidy and
+     shall put the bins out on the night before
+     each collection, whatever the weather may be.
+"""
+
+
+def replace_all(text, old, new, **options):
+    document = TextDocument(text, **options)
+    return document.edited(
+        [
+            [Edit(Span(*match.span()), (new,)) for match in re.finditer(old, block.text)]
+            for block in document.blocks
+        ]
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "blocks"),
+    [
+        (WRAPPED, [" ".join(WRAPPED.split()[1:])]),
+        (
+            "Packing\n\n- warm socks\n- a torch\n\nBring lunch.",
+            ["warm socks", "a torch", "Bring lunch."],
+        ),
+        (
+            "The office opens at nine on weekdays.\nThe garage opens at ten on Saturdays.\n",
+            ["The office opens at nine on weekdays.", "The garage opens at ten on Saturdays."],
+        ),
+        ("Item     Cost\nRent     400\n", []),
+        ("> We shall commence at noon.\n", []),
+        ("Ann Lee\n4 Mill Lane\nLeeds\n\nDear Ann,\n", ["Dear Ann,"]),
+        ("We shall commence at noon", ["We shall commence at noon"]),
+    ],
+)
+def test_blocks(text, blocks):
+    assert [block.text for block in TextDocument(text).blocks] == blocks
+
+
+def test_lines_are_blocks_of_their_own():
+    assert len(TextDocument(WRAPPED, lines=True).blocks) == 3
+
+
+def test_a_small_edit_moves_no_line_break():
+    assert replace_all(WRAPPED, "shall", "must") == WRAPPED.replace("shall", "must")
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_longer_paragraph_keeps_its_width_indent_and_line_ends(ending):
+    expected = """\
+  1. The tenant shall keep the garden very neat
+     and clean and shall put the bins out on the
+     night before each collection, whatever the
+     weather may be.
+"""
+    output = replace_all(WRAPPED.replace("\n", ending), "tidy", "very neat and clean")
+    assert output == expected.replace("\n", ending)
+
+
+def test_an_edit_can_span_a_line_break():
+    output = replace_all(WRAPPED, "and shall put", "and put")
+    assert output.splitlines()[:2] == [
+        "  1. The tenant shall keep the garden tidy and put",
+        "     the bins out on the night before",
+    ]
+
+
+@given(st.text("ab .-1)\n\r\t\f\xa0\u2028", max_size=60), st.booleans())
+def test_no_edits_give_the_same_text(text, lines):
+    document = TextDocument(text, lines=lines)
+    assert document.edited([[] for _ in document.blocks]) == text
+
+
+@given(st.data())
+def test_rewrapping_loses_no_word(data):
+    document = TextDocument(WRAPPED)
+    source = document.blocks[0].text
+    words = [Span(*match.span()) for match in re.finditer(r"\w+ ", source)]
+    chosen = data.draw(st.lists(st.sampled_from(words), min_size=1, unique=True))
+    new = st.sampled_from(["", "x ", "a much longer phrase "])
+    edits = [Edit(span, (data.draw(new),)) for span in chosen]
+    output = document.edited([edits])
+    assert output.split() == ["1.", *apply_edits(source, edits).split()]
+    assert max(map(len, output.splitlines())) <= max(map(len, WRAPPED.splitlines()))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "mark"),
+    [
+        ("utf-8", ""),
+        ("utf-8", "\ufeff"),
+        ("utf-16-le", "\ufeff"),
+        ("utf-16-be", "\ufeff"),
+        ("cp1252", ""),
+    ],
+)
+def test_encodings_are_read_and_kept(encoding, mark):
+    text = "The café’s fee is £4.\r\n"
+    data = (mark + text).encode(encoding)
+    file = read_stream(io.BytesIO(data), "x")
+    assert (file.text, file.encode(file.text)) == (text, data)
+
+
+def test_a_file_over_the_limit_is_refused():
+    with pytest.raises(FileError, match="over the limit"):
+        read_stream(io.BytesIO(b"a" * 11), "x", limit=10)
+
+
+def test_writing_keeps_permissions_and_links_and_leaves_nothing_behind(tmp_path):
+    target, link = tmp_path / "target.txt", tmp_path / "link.txt"
+    target.touch(0o600)
+    link.symlink_to(target)
+    write_path(link, b"new")
+    assert (target.read_bytes(), target.stat().st_mode & 0o777) == (b"new", 0o600)
+    assert sorted(tmp_path.iterdir()) == [link, target]
+
+
+@pytest.mark.parametrize(
+    "name", ["apache-2.0-licence.txt", "rfc1952.txt", "gutenberg-dickens-and-music-latin1.txt"]
+)
+def test_real_documents_survive_edits_that_change_nothing(shared, name):
+    path = shared(f"documents/txt/{name}")
+    file = read_path(path)
+    assert file.encode(replace_all(file.text, "the", "the")) == path.read_bytes()

@@ -1,0 +1,95 @@
+from itertools import product
+
+import numpy as np
+import pytest
+import torch
+
+from ctrlsimp_cli.paraphrasing.controls import Controls
+from ctrlsimp_cli.runtime.base_model import fetch_base
+from ctrlsimp_cli.runtime.devices import open_session
+from ctrlsimp_cli.runtime.model_folder import BART_BASE, ModelFolder
+from ctrlsimp_cli.training.attested import attested_table
+from ctrlsimp_cli.training.examples import copied_characters
+from ctrlsimp_cli.training.paraphraser import CHECKPOINT, read_checkpoint, train_paraphraser
+from ctrlsimp_cli.training.ranker import Choice, ranker_graph, train_ranker
+from ctrlsimp_cli.training.recipe import Recipe
+
+PAIRS = [
+    (
+        f"The {place} will commence repairs in {month}, and the staff will be away.",
+        f"The {place} will start repairs in {month}. The staff will be away.",
+    )
+    for place, month in product(["school", "clinic", "bank", "hotel"], ["May", "June", "July"])
+]
+
+
+def test_controls_are_smooth_and_auto_is_its_own_place():
+    near, nearer, far = (Controls(copy).encode()[0] for copy in (0.6, 0.62, 0.9))
+    assert near @ nearer > 0.4 > 0.01 > near @ far
+    assert Controls(0.6).encode()[:, -1].tolist() == [0, 1, 1]
+
+
+def test_copy_labels_mark_the_words_that_reappear():
+    source = "the cat and the dog"
+    kept = copied_characters(source, "a cat and the pup")
+    assert "".join(c if k else "_" for c, k in zip(source, kept, strict=True)) == (
+        "____cat_and_the____"
+    )
+
+
+def test_only_frequent_and_safe_substitutions_are_attested():
+    rare, unsafe = ("We utilise it.", "We use it."), ("Pay within a week.", "Pay in a week.")
+    assert attested_table([*PAIRS, rare, *[unsafe] * 9]) == "commence\t12\tstart\n"
+
+
+def test_the_ranker_learns_an_order_and_its_graph_agrees(tmp_path):
+    rows = torch.rand(100, 3, 8, generator=torch.Generator().manual_seed(0))
+    network = train_ranker([Choice(features, features[:, 0]) for features in rows[:80]])
+    (tmp_path / "ranker.onnx").write_bytes(ranker_graph(network))
+    unseen = rows[80:].flatten(0, 1)
+    (scores,) = open_session(tmp_path / "ranker.onnx").run(None, {"features": unseen.numpy()})
+    assert np.allclose(scores, network(unseen).detach(), atol=1e-4)
+    assert np.corrcoef(scores[:, 0], unseen[:, 0])[0, 1] > 0.8
+
+
+@pytest.mark.slow
+def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path):
+    base = fetch_base(BART_BASE)
+    recipe = Recipe(epochs=2, batch_size=4, rank=4, warmup_steps=1, checkpoint_steps=2)
+    unbroken, broken = tmp_path / "unbroken", tmp_path / "broken"
+    unbroken.mkdir()
+    broken.mkdir()
+
+    def interrupt(step):
+        if step.done == 3:
+            raise KeyboardInterrupt
+
+    whole, rest = [], []
+    train_paraphraser(PAIRS, base, unbroken, recipe, whole.append)
+    with pytest.raises(KeyboardInterrupt):
+        train_paraphraser(PAIRS, base, broken, recipe, interrupt)
+    train_paraphraser(PAIRS, base, broken, recipe, rest.append)
+
+    assert whole[-1].loss < whole[0].loss
+    assert [step.done for step in rest] == [3, 4, 5, 6]
+    adapters = (read_checkpoint(run / CHECKPOINT)["adapter"] for run in (unbroken, broken))
+    torch.testing.assert_close(*adapters, atol=1e-3, rtol=0)
+
+
+@pytest.mark.slow
+def test_train_export_and_use_a_model_of_your_own(command, tmp_path):
+    (tmp_path / "pairs.tsv").write_text("".join(f"{old}\t{new}\n" for old, new in PAIRS))
+
+    def run(name, arguments, **more):
+        return command(name, *arguments.split(), cwd=tmp_path, **more)
+
+    train = "train pairs.tsv --run run --epochs 1 --batch-size 4 --rank 4"
+    trained = run("ctrlsimp-model", train)
+    assert b"ranker: trained on 12 sentences" in trained.stderr
+    assert b"step 3 of 3" in trained.stderr
+    assert b"started with other seed" in run("ctrlsimp-model", f"{train} --seed 1").stderr
+    assert run("ctrlsimp-model", "export run -o mine").returncode == 0
+
+    used = run("ctrlsimp", "--model mine -v", stdin=b"We shall wait.", CTRLSIMP_CACHE=str(tmp_path))
+    assert used.returncode == 0
+    assert ModelFolder.open(tmp_path / "mine").fingerprint.encode() in used.stderr
