@@ -6,7 +6,7 @@ import pytest
 
 import ctrlsimp_cli
 from ctrlsimp_cli import Block, Options, Span, UsageError, simplify_file
-from ctrlsimp_cli.pipeline.results import TOO_LONG
+from ctrlsimp_cli.pipeline.results import NOT_ENGLISH, TOO_LONG
 from ctrlsimp_cli.words import added_sentences, copy_ratio
 
 NOTICE = (Path(__file__).parents[1] / "examples/notice.txt").read_text(encoding="utf-8")
@@ -91,6 +91,13 @@ def test_protected_spans_survive_without_guards(simplifier):
 def test_a_quotation_of_two_sentences_is_left_alone(simplifier):
     quoted = f'The warden wrote, "The gate is shut. {HARD}"'
     assert simplifier(copy=0.6).simplify(quoted).text.endswith(f'"The gate is shut. {HARD}"')
+
+
+def test_french_is_left_alone_and_reported(simplifier):
+    french = "Le chantier commence le 3 mars et nous demandons votre assistance pour les travaux."
+    first, second = simplifier().simplify(f"{french}\n\n{HARD}").sentences
+    assert (first.output, first.kept_because) == (french, NOT_ENGLISH)
+    assert second.kept_because is None
 
 
 def test_special_tokens_are_text(simplifier):

@@ -73,7 +73,7 @@ def test_an_edit_can_span_a_line_break():
     output = replace_all(WRAPPED, "and shall put", "and put")
     assert output.splitlines()[:2] == [
         "  1. The tenant shall keep the garden tidy and put",
-        "     the bins out on the night before",
+        "     the bins out on the night before each",
     ]
 
 

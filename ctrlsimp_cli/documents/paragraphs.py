@@ -73,7 +73,7 @@ def _is_prose(line: Line) -> bool:
 
 def _is_heading(line: Line) -> bool:
     body = line.body
-    is_label = body[0].isupper() and body[-1].isalnum() and len(body) <= _LONGEST_HEADING
+    is_label = not body[0].islower() and body[-1].isalnum() and len(body) <= _LONGEST_HEADING
     return is_label and not line.is_item
 
 

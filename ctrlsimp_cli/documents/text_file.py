@@ -1,5 +1,6 @@
 """Read a text file as people save it, and write it back the same way."""
 
+import logging
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,9 @@ LARGEST_FILE = 50_000_000  # bytes: about eight million words
 # Read as plain text, these would have their code and markup reworded.
 _OTHER_FORMATS = frozenset(".doc .docx .htm .html .markdown .md .odt .pdf .rtf .xhtml".split())
 _BINARY = re.compile(r"\A(?:%PDF-|\{\\rtf)|[\x00-\x06]")
+
+# It warns of bytes that it cannot decode, which our own error says better.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)

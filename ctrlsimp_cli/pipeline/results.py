@@ -7,6 +7,7 @@ from typing import Literal
 from ctrlsimp_cli.edits import Edit, Group, Span, apply_edits
 
 TOO_LONG = "it is too long for the model"
+NOT_ENGLISH = "it is not English"
 UNFINISHED = "the model did not finish its rewrite"
 
 

@@ -16,7 +16,8 @@ from ctrlsimp_cli.words import SENTENCE_END
 # sentences first. A run of this many characters without a sentence end is not parsed at all.
 LONGEST_PASSAGE = 5000
 _BATCH_SIZE = 32
-_POSSIBLE_END = re.compile(r"[.!?…][\"'”’)\]]*\s+(?=[\"'“‘(\[]*[^\W_a-z])")
+# Before a capital, a number or a clause's "(b) The", but not before a citation's "[2011]".
+_POSSIBLE_END = re.compile(r"[.!?…][\"'”’)\]]*\s+(?=[\"'“‘(\[]*[^\W\d_a-z]|\d|\(\w{1,3}\)\s+[A-Z])")
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ from spacy.tokens import Span as Tokens
 
 from ctrlsimp_cli.edits import Edit, Span
 from ctrlsimp_cli.guards.checks import damages, may_change_meaning
+from ctrlsimp_cli.guards.language import is_foreign
 from ctrlsimp_cli.paraphrasing.paraphraser import controls_for
 from ctrlsimp_cli.paraphrasing.proposals import propose
 from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.pipeline.options import Options
-from ctrlsimp_cli.pipeline.results import TOO_LONG, UNFINISHED, Change, SentenceResult
+from ctrlsimp_cli.pipeline.results import NOT_ENGLISH, TOO_LONG, UNFINISHED, Change, SentenceResult
 from ctrlsimp_cli.pipeline.sentences import parse_each
 from ctrlsimp_cli.splitting.candidates import find_candidates
 from ctrlsimp_cli.splitting.draft import Draft
@@ -57,6 +58,8 @@ def run_stages(
 
 def _split(sentence: Sentence, models: Models, options: Options) -> _Work:
     source = sentence.tokens.text
+    if options.guards and is_foreign(source):
+        return _Work(sentence, Draft(source), NOT_ENGLISH)
     if options.paraphrase and not models.paraphraser.fits(source):
         return _Work(sentence, Draft(source), TOO_LONG)
     if not options.split:

@@ -4,7 +4,6 @@ import ctypes
 import io
 import os
 import sys
-from collections.abc import Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from importlib import metadata
@@ -46,21 +45,20 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def open_session(
-    graph: Path, kind: str = "cpu", weights: Mapping[str, ort.OrtValue] | None = None
-) -> ort.InferenceSession:
-    """A single-threaded session. The caller must keep `weights` alive as long as the session."""
+def open_session(graph: Path, kind: str = "cpu") -> ort.InferenceSession:
+    """A single-threaded session."""
     ort.set_default_logger_severity(_FATAL_ONLY)
     options = ort.SessionOptions()
     options.log_severity_level = _FATAL_ONLY
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # shapes change at every step, so no plan is ever reused
-    if weights:
-        options.add_external_initializers(list(weights), list(weights.values()))
     providers = [_CUDA, _CPU] if kind == "cuda" else [_CPU]
+    slower = ["SkipLayerNormFusion"] if kind == "cpu" else []  # than the two nodes it replaces
     try:
         # With fallback on, ONNX Runtime would print to standard output and carry on on the CPU.
-        return ort.InferenceSession(graph, options, providers, enable_fallback=False)
+        return ort.InferenceSession(
+            graph, options, providers, enable_fallback=False, disabled_optimizers=slower
+        )
     except Exception as error:  # its errors share no base class
         cause = str(error).strip().splitlines()[0]
         raise ModelError(

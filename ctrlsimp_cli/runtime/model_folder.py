@@ -82,7 +82,11 @@ class ModelFolder:
     @property
     def fingerprint(self) -> str:
         """Changes when any of the folder's files does."""
-        return hashlib.sha256(json.dumps(self.sha256, sort_keys=True).encode()).hexdigest()[:12]
+        return self.digest(sorted(self.sha256))
+
+    def digest(self, names: list[str]) -> str:
+        checksums = " ".join(self.sha256.get(name, "") for name in names)
+        return hashlib.sha256(checksums.encode()).hexdigest()[:12]
 
     def file(self, name: str) -> Path:
         """The path of one of the folder's files, once its checksum has been verified."""

@@ -4,21 +4,20 @@ import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import onnxruntime as ort
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
 
 from ctrlsimp_cli.runtime.base_model import fetch_base
 from ctrlsimp_cli.runtime.cache import cached_folder
 from ctrlsimp_cli.runtime.devices import Device, open_session
 from ctrlsimp_cli.runtime.model_folder import ADAPTER, Graph, ModelFolder, Precision, graph_file
 from ctrlsimp_cli.runtime.tokens import load_tokenizer
-from ctrlsimp_cli.runtime.weights import HEAD_WIDTH, HEADS, LAYERS, Array, assemble
+from ctrlsimp_cli.runtime.weights import HEAD_WIDTH, HEADS, LAYERS, Array, assemble, weight_file
 
-_WEIGHTS = "weights.safetensors"
 _TOKENIZER = "tokenizer.json"
 
 PAST = [f"past.{layer}.{part}" for layer in range(LAYERS) for part in ("key", "value")]
@@ -35,19 +34,18 @@ class Cache:
 
 
 def assembled_folder(model: ModelFolder, precision: Precision, *, offline: bool) -> Path:
-    """The cache entry with the merged weights and the tokenizer, made on first use."""
-    adapter = model.file(ADAPTER)
+    """The cache entry with the graphs, their merged weights and the tokenizer."""
+    graphs = [graph_file(graph, precision) for graph in get_args(Graph)]
 
     def build(folder: Path) -> None:
+        adapter = load_file(model.file(ADAPTER))
         base = fetch_base(model.base, offline=offline)
-        shutil.copyfile(base / _TOKENIZER, folder / _TOKENIZER)
-        weights = assemble(base / "model.safetensors", load_file(adapter), precision)
-        try:
-            save_file(weights, folder / _WEIGHTS)
-        except SafetensorError as error:  # how it reports a full disk
-            raise OSError(None, str(error)) from error
+        for path in (base / _TOKENIZER, *map(model.file, graphs)):
+            shutil.copyfile(path, folder / path.name)
+        for name, array in assemble(base / "model.safetensors", adapter, precision).items():
+            (folder / weight_file(name)).write_bytes(array.data)
 
-    return cached_folder(f"paraphraser-{model.sha256[ADAPTER][:16]}-{precision}", build)
+    return cached_folder(f"paraphraser-{model.digest([ADAPTER, *graphs])}-{precision}", build)
 
 
 class Network:
@@ -57,13 +55,10 @@ class Network:
         self.device = device
         folder = assembled_folder(model, device.precision, offline=offline)
         self.tokenizer = load_tokenizer(folder / _TOKENIZER)
-        self._weights = {
-            name: ort.OrtValue.ortvalue_from_numpy(array)
-            for name, array in load_file(folder / _WEIGHTS).items()
-        }
-        self._encoder = self._open(model, "encoder", ("encoder.", "shared."))
-        self._decoder = self._open(model, "decoder", ("decoder.", "shared."))
-        self._select = self._open(model, "select", ())
+        self._encoder, self._decoder, self._select = (
+            open_session(folder / graph_file(graph, device.precision), device.kind)
+            for graph in get_args(Graph)
+        )
 
     def encode(self, source: NDArray[np.int64], controls: NDArray[np.float32]) -> Cache:
         """Read padded tokens [B, S] and their controls [B, 3, 11]."""
@@ -86,13 +81,6 @@ class Network:
             inputs = {"tensor": tensor, "rows": rows}
             (cache.tensors[name],) = self._run(self._select, inputs, ["selected"])
 
-    def _open(
-        self, model: ModelFolder, graph: Graph, prefixes: tuple[str, ...]
-    ) -> ort.InferenceSession:
-        weights = {n: value for n, value in self._weights.items() if n.startswith(prefixes)}
-        path = model.file(graph_file(graph, self.device.precision))
-        return open_session(path, self.device.kind, weights)
-
     def _run(
         self,
         session: ort.InferenceSession,
@@ -111,4 +99,5 @@ class Network:
         if on_host:
             binding.bind_output(on_host, "cpu")
         session.run_with_iobinding(binding)
+        binding.clear_binding_inputs()  # the outputs keep the binding alive, and it the old cache
         return list(binding.get_outputs())

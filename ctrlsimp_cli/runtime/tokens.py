@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 PAD = 1
 END = 2  # also the decoder's first input
-MAX_TOKENS = 192  # about 140 words; the training pairs hold nothing longer
+MAX_TOKENS = 192  # about 140 words, which is far past the sentences that the model learnt from
 
 
 def load_tokenizer(path: Path) -> Tokenizer:

@@ -1,7 +1,6 @@
 """Merge the adapter into the base checkpoint and convert it for the graphs, with numpy alone.
 
-A weight's name starts with the graph that reads it: `encoder.`, `decoder.`, or `shared.` for
-both. The names and layouts are part of the model format.
+The names and layouts of the weights are part of the model format.
 """
 
 from pathlib import Path
@@ -22,6 +21,11 @@ _LARGEST_WEIGHT = 63
 _POSITION_OFFSET = 2  # BART never uses its first two position rows
 
 Array = NDArray[Any]
+
+
+def weight_file(name: str) -> str:
+    """Where a graph looks for a weight's raw bytes, relative to itself."""
+    return f"{name}.bin"
 
 
 def assemble(checkpoint: Path, adapter: dict[str, Array], precision: Precision) -> dict[str, Array]:

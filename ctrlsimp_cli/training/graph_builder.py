@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from ctrlsimp_cli.runtime.weights import Array
+from ctrlsimp_cli.runtime.weights import Array, weight_file
 
 _OPSET = 20
 _IR_VERSION = 9
@@ -16,7 +16,7 @@ Shape = Sequence[int | str]
 
 
 class GraphBuilder:
-    """Values are their names. `weights` are declared by shape only, and supplied at load time."""
+    """Values are their names. Of `weights`, the graph holds only the shapes and file names."""
 
     def __init__(self, real: type, weights: Mapping[str, Array] | None = None) -> None:
         self.real = real  # the float type that the graph computes in
@@ -24,6 +24,7 @@ class GraphBuilder:
         self._nodes: list[onnx.NodeProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
         self._outputs: list[onnx.ValueInfoProto] = []
+        self._output_names: dict[str, str] = {}
         self._initializers: dict[str, TensorProto] = {}
 
     def input(self, name: str, shape: Shape, dtype: type | None = None) -> str:
@@ -31,7 +32,7 @@ class GraphBuilder:
         return name
 
     def output(self, name: str, value: str, shape: Shape, dtype: type | None = None) -> None:
-        self._nodes.append(helper.make_node("Identity", [value], [name]))
+        self._output_names[value] = name  # renamed at the end; an Identity node would copy it
         self._outputs.append(helper.make_tensor_value_info(name, self._type(dtype), shape))
 
     def constant(self, value: Any, dtype: type | None = None) -> str:
@@ -48,7 +49,7 @@ class GraphBuilder:
         array = self.weights[name]
         tensor = TensorProto(name=name, dims=array.shape, data_type=self._type(array.dtype.type))
         tensor.data_location = TensorProto.EXTERNAL
-        tensor.external_data.add(key="location", value="supplied-at-load-time")
+        tensor.external_data.add(key="location", value=weight_file(name))
         self._initializers[name] = tensor
         return name
 
@@ -67,6 +68,9 @@ class GraphBuilder:
         return self.op("Cast", value, to=self._type(None))
 
     def serialize(self, name: str, **metadata: str) -> bytes:
+        for node in self._nodes:
+            for values in (node.input, node.output):
+                values[:] = [self._output_names.get(value, value) for value in values]
         initializers = list(self._initializers.values())
         graph = helper.make_graph(self._nodes, name, self._inputs, self._outputs, initializers)
         opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid("com.microsoft", 1)]

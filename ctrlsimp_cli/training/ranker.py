@@ -15,7 +15,7 @@ from ctrlsimp_cli.ranking.features import features
 from ctrlsimp_cli.splitting.candidates import RULES, find_candidates
 from ctrlsimp_cli.training.bertscore import BertScorer
 from ctrlsimp_cli.training.graph_builder import GraphBuilder
-from ctrlsimp_cli.words import length_ratio
+from ctrlsimp_cli.words import added_sentences, length_ratio, words
 
 # The paper's settings.
 _LENGTH_PENALTY = 1.0
@@ -26,6 +26,7 @@ _EPOCHS = 10
 _SAMPLED_CANDIDATES = 10
 
 _BATCH_SENTENCES = 64
+_LONG_SENTENCE = 20  # words
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,9 @@ def find_choices(
     pairs: Sequence[tuple[str, str]], parser: Language, progress: Callable[[float], None]
 ) -> list[Choice]:
     """Score each candidate against the rewrite: BERTScore, less a penalty for another length."""
+    # A long sentence whose rewrite is not split says little: its writer may have been asked only
+    # to reword it. Trained on those too, the ranker leaves many long sentences whole.
+    pairs = [p for p in pairs if added_sentences(*p) > 0 or len(words(p[0])) < _LONG_SENTENCE]
     scorer, choices = BertScorer(), []
     parses = parse_each(parser, (source for source, _ in pairs))
     for done, ((source, target), tokens) in enumerate(zip(pairs, parses, strict=True), 1):
