@@ -17,7 +17,7 @@ from statistics import median
 
 import numpy as np
 
-from ctrlsimp_cli.documents.tables import read_lines
+from ctrlsimp_cli.documents.corpus import read_lines
 from ctrlsimp_cli.paraphrasing.paraphraser import controls_for
 from ctrlsimp_cli.runtime.base_model import fetch_base
 from ctrlsimp_cli.runtime.model_folder import ADAPTER

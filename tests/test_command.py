@@ -126,6 +126,7 @@ def test_a_run_loads_neither_torch_nor_transformers(command):
         ("blank.txt", 3, "blank.txt: there is no text"),
         ("picture.txt", 3, "picture.txt: this is not a text file"),
         ("page.md", 3, "page.md: only plain text"),
+        ("x" * 300, 3, "File name too long"),
         (".", 3, "this is a folder"),
         ("-", 3, "standard input: there is no text"),
         ("good.txt --model .", 3, "cannot read manifest.json"),

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from ctrlsimp_cli.documents.tables import read_lines, read_rows
+from ctrlsimp_cli.documents.corpus import read_lines, read_rows
 from ctrlsimp_cli.evaluation.sari import corpus_sari
 from ctrlsimp_cli.evaluation.scores import score
 

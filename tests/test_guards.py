@@ -1,7 +1,7 @@
 """From a rewrite to the edits that are applied. The rewrites are fixed; the parser is real."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ctrlsimp_cli.edits import Span, apply_edits
@@ -27,6 +27,8 @@ KNOWN = lexicon_of(
     "in accordance with>in line with",
     "subsequently>later",
     "alter>change",
+    "modify>change",
+    "are required to>must",
 )
 
 
@@ -41,19 +43,28 @@ KNOWN = lexicon_of(
         ("Subsequently, we left.", "Later, we went.", "Later, we left."),
         ("We  commence  at noon.", "We start at noon.", "We  start  at noon."),
         ("It’s time to commence.", "It's time to start.", "It’s time to start."),
-        ("when repairs commence", "When repairs start.", "when repairs start"),
         # An edit that only works with another is not applied alone.
         ("We allow tenants to smoke.", "We let tenants smoke.", "We allow tenants to smoke."),
         ("Please notify us of leaks.", "Please tell us about leaks.", "Please notify us of leaks."),
         ("We furnish the keys.", "We give you the keys.", "We furnish the keys."),
         ("Do not alter or change it.", "Do not change or amend it.", "Do not alter or change it."),
+        ("Never alter or modify it.", "Never change or change it.", "Never change or modify it."),
+        ("It was an erroneous bill.", "It was the wrong bill.", "It was an erroneous bill."),
+        (
+            "You are required to pay and to go.",
+            "You must pay and go.",
+            "You are required to pay and to go.",
+        ),
     ],
 )
 def test_only_known_edits_are_applied(parse, source, rewrite, expected):
     sentence = parse(source)
     proposals = propose(sentence, rewrite, KNOWN)
-    passed = [p for p in proposals if not may_change_meaning(sentence, p, [])]
-    assert apply_edits(source, [edit for p in passed for edit in p.edits]) == expected
+    accepted = []
+    for proposal in proposals:
+        if not may_change_meaning(sentence, proposal, [], accepted):
+            accepted += proposal.edits
+    assert apply_edits(source, accepted) == expected
 
 
 @pytest.mark.parametrize(
@@ -68,6 +79,7 @@ def test_only_known_edits_are_applied(parse, source, rewrite, expected):
         ("See example.org/commence today.", "commence", "start", "address"),
         ("Write to assist@example.org today.", "assist", "help", "address"),
         ("Call the commence() function.", "commence", "start", "address"),
+        ("Sign as [the purchaser here] today.", "purchaser", "buyer", "quotation"),
         ("Pass the --terminate flag.", "terminate", "end", "address"),
         ('He wrote "we commence at noon" on it.', "commence", "start", "quotation"),
         ("He wrote ‘we’ll commence at noon’ on it.", "commence", "start", "quotation"),
@@ -100,19 +112,37 @@ def test_defined_terms_are_found_across_a_document():
     assert [span.of(text) for span in terms.uses(text)] == ["dwellings", "initial term"]
 
 
+@pytest.mark.parametrize(
+    ("definition", "use"),
+    [
+        ('Ann Lee (hereinafter referred to as the "purchaser") agrees.', "purchaser's"),
+        ('"Entities" has the meaning given below.', "entity"),
+        ("Residence means the flat.", "residences"),
+        ("We pay each Employee monthly.", "Employees"),
+    ],
+)
+def test_ways_to_define_a_term(definition, use):
+    assert list(DefinedTerms([definition]).uses(f"{use} rights")) == [Span(0, len(use))]
+
+
 def test_apostrophes_and_inches_open_no_quotation():
     assert quotations("The tenants' 6\" pipe isn't the owners' job.") == []
 
 
 phrases = st.lists(
-    st.sampled_from([" rent", " fee", " is", " due", " the", ",", " (now)"]), min_size=1, max_size=8
+    st.sampled_from([" rent", " fee", " is", " due", " the", " The", " a", " an", ",", " (now)"]),
+    min_size=1,
+    max_size=8,
 ).map(lambda parts: "We" + "".join(parts) + ".")
 
 
 @given(phrases, phrases)
+@example("We is the fee is.", "We, The, is.")
 def test_all_edits_together_give_the_rewrite(source, rewrite):
     alignment = Alignment(source, rewrite)
-    assert apply_edits(source, alignment.edits(alignment.hunks())) == rewrite
+    output = apply_edits(source, alignment.edits(alignment.hunks()))
+    # A change of case or of article is no edit by itself.
+    assert output.lower().replace(" an", " a") == rewrite.lower().replace(" an", " a")
 
 
 @given(phrases, phrases)

@@ -41,6 +41,14 @@ def reference():
         return source, controls, target, (states @ network.embeddings.T).numpy()
 
 
+@pytest.fixture
+def cuda():
+    device = choose_device("auto", ModelFolder.open().file(graph_file("select", "fp16")))
+    if device.kind != "cuda":
+        pytest.skip(device.why_not_cuda)
+    return device
+
+
 def onnx_logits(device, source, controls, target):
     network = Network(ModelFolder.open(), device)
     cache = network.encode(source, controls)
@@ -63,16 +71,15 @@ def test_int8_stays_close_to_torch(reference):
 
 
 @pytest.mark.cuda
-def test_cuda_gives_the_logits_of_torch(reference):
-    device = choose_device("auto", ModelFolder.open().file(graph_file("select", "fp16")))
-    if device.kind != "cuda":
-        pytest.skip(device.why_not_cuda)
+def test_cuda_gives_the_logits_of_torch(reference, cuda):
     *inputs, expected = reference
-    assert np.abs(onnx_logits(device, *inputs) - expected).max() < 0.3
+    assert np.abs(onnx_logits(cuda, *inputs) - expected).max() < 0.3
 
 
-def test_dropping_finished_rows_changes_no_output():
-    network = Network(ModelFolder.open(), Device("cpu", "int8"))
+@pytest.mark.parametrize("kind", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
+def test_dropping_finished_rows_changes_no_output(request, kind):
+    device = request.getfixturevalue("cuda") if kind == "cuda" else Device("cpu", "int8")
+    network = Network(ModelFolder.open(), device)
     sources = [network.tokenizer.encode(sentence).ids for sentence in SENTENCES]
     alone = [decode(network, [source], CONTROLS[0], threads=1)[0] for source in sources]
     assert len(set(map(len, alone))) > 1

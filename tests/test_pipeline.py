@@ -36,6 +36,11 @@ def test_the_ranker_splits_a_long_sentence_and_leaves_a_short_one(simplifier):
     assert simplify("It is old, and it leaks.").text == "It is old, and it leaks."
 
 
+def test_a_condition_listed_under_its_stem_is_not_split(simplifier):
+    text = f"We will act if:\n\n- {LONG}"
+    assert simplifier(paraphrase=False).simplify(text).text == text
+
+
 @pytest.mark.parametrize("guards", [True, False])
 def test_no_split_adds_no_sentence(simplifier, guards):
     text = NOTICE + "\n" + LONG

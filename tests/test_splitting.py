@@ -62,6 +62,14 @@ MUST_LEAVE = [
     "A fee, which rose in April, is payable monthly.",
     "We will refuse any parcels, which are damaged.",
     "She wrote to the aunt of Maria Lopez, who lives in Leeds.",
+    "She wrote to the lawyer for Maria Lopez, who lives in Leeds.",
+    "The penalty, which applies only if you pay late, will be added to your bill.",
+    "You must pay the rent, and you must keep the garden tidy, or the lease will end.",
+    "We will charge a fee, and the lease will end, should you fail to pay.",
+    "You may keep a small dog, which is kept on a lead.",
+    "The office opens at 9 a.m., and the garage opens at noon.",
+    "The program reads two files, and config.ini is read first.",
+    "you have not paid the rent, and we have sent you two warnings.",
     "the pool is open, and the gym is shut",
 ]
 

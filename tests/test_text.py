@@ -42,6 +42,8 @@ def replace_all(text, old, new, **options):
         ("Item     Cost\nRent     400\n", []),
         ("> We shall commence at noon.\n", []),
         ("Ann Lee\n4 Mill Lane\nLeeds\n\nDear Ann,\n", ["Dear Ann,"]),
+        ("Type this:\n\n    apt remove additional\n", ["Type this:"]),
+        ("Note:\tthe tenant shall pay.", ["Note:\tthe tenant shall pay."]),
         ("We shall commence at noon", ["We shall commence at noon"]),
     ],
 )
@@ -67,6 +69,29 @@ def test_a_longer_paragraph_keeps_its_width_indent_and_line_ends(ending):
 """
     output = replace_all(WRAPPED.replace("\n", ending), "tidy", "very neat and clean")
     assert output == expected.replace("\n", ending)
+
+
+def test_a_break_that_may_carry_meaning_stays():
+    text = (
+        "Take these tablets with water and do not chew or\n"
+        "crush them, as they work less well if you do.\n"
+        "Adults: two tablets every four to six hours\nChildren: one tablet every eight hours\n"
+    )
+    output = replace_all(text, "two tablets", "two of these small tablets")
+    assert "six hours\nChildren: one tablet every eight hours\n" in output
+
+
+def test_a_word_cut_at_a_line_end_is_protected():
+    (block,) = TextDocument(WRAPPED.replace("tidy and\n     shall", "very un-\n     tidy")).blocks
+    assert [span.of(block.text) for span in block.protected] == ["n- t"]
+
+
+def test_an_indent_starts_a_paragraph():
+    paragraph = (
+        "    The tenant shall keep the garden tidy and\n"
+        "shall put the bins out on every Monday night.\n"
+    )
+    assert len(TextDocument(paragraph * 2).blocks) == 2
 
 
 def test_an_edit_can_span_a_line_break():
@@ -111,6 +136,11 @@ def test_encodings_are_read_and_kept(encoding, mark):
     data = (mark + text).encode(encoding)
     file = read_stream(io.BytesIO(data), "x")
     assert (file.text, file.encode(file.text)) == (text, data)
+
+
+def test_utf8_with_a_stray_byte_is_not_misread():
+    with pytest.raises(FileError, match="encoding is mixed"):
+        read_stream(io.BytesIO("“We commence” at noon".encode() + b"\xa3"), "x")
 
 
 def test_a_file_over_the_limit_is_refused():

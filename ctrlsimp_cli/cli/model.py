@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from ctrlsimp_cli.cli import console, flags, training
-from ctrlsimp_cli.documents.tables import read_lines, read_rows
+from ctrlsimp_cli.documents.corpus import read_lines, read_rows
 from ctrlsimp_cli.edits import Block, apply_edits
 from ctrlsimp_cli.errors import FileError
 from ctrlsimp_cli.pipeline.options import Options

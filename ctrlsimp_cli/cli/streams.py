@@ -20,10 +20,10 @@ def read_source(path: Path | None) -> TextFile:
 
 def destination(output: str | None, source: Path | None) -> Path | None:
     """The file that `-o` names, or None for standard output."""
-    if output is None or output == "-":
+    if output is None or output in ("-", "/dev/stdout"):
         return None
     path = Path(output)
-    if path.is_dir() or output.endswith(("/", os.sep)):
+    if os.path.isdir(path) or output.endswith(("/", os.sep)):  # noqa: PTH112 (never raises)
         if source is None:
             raise UsageError(
                 f"{output}: this is a folder. For standard input, -o must name a file."

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ctrlsimp_cli.cli import console
-from ctrlsimp_cli.documents.tables import read_rows
+from ctrlsimp_cli.documents.corpus import read_rows
 from ctrlsimp_cli.errors import FileError, ModelError
 from ctrlsimp_cli.training.recipe import Recipe
 
@@ -65,8 +65,8 @@ def export(
     with _training_tools(output):
         from ctrlsimp_cli.training import export
 
-        export.export(run, output)
-    console.say(f"Exported. Use it with: ctrlsimp --model {output}")
+        steps = export.export(run, output)
+    console.say(f"Exported the checkpoint of step {steps}. Use it with: ctrlsimp --model {output}")
 
 
 @contextmanager

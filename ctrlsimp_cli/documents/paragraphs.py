@@ -10,7 +10,7 @@ _NUMBER = r"\(?(?:\d{1,3}|[A-Za-z]|[ivx]{2,5})[.)]|\d{1,3}(?:\.\d{1,3}){1,6}(?:\
 _PREFIX = re.compile(rf"[\s\ufeff]*((?:{_BULLET}|{_NUMBER})\s+(?=\S))?")
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
 # Columns, rules, boxes, quoted mail and lines of code.
-_NOT_PROSE = re.compile(r"[^.!?\s](?: {3}|\t)|[-=_*~#]{4}|[|\u2500-\u257f]|^>|[{}]$|\);$")
+_NOT_PROSE = re.compile(r"[^.!?:\s](?: {3}|\t)|[-=_*~#]{4}|[|\u2500-\u257f]|^>|[{}]$|\);$")
 _ENDS_SENTENCE = re.compile(r"[.!?:][\"'”’)\]]*$")
 _NEVER_LAST = frozenset("a an and by for from in is of on or that the to with".split())
 
@@ -28,6 +28,10 @@ class Line:
     padding: str
     ending: str
     is_item: bool
+
+    @property
+    def indent(self) -> int:
+        return len(self.prefix.expandtabs())
 
     @property
     def width(self) -> int:
@@ -62,32 +66,49 @@ def find_paragraphs(lines: list[Line]) -> Iterator[range]:
         start = indices[0]
         for index, joined in enumerate([*_joins([lines[i] for i in indices]), False], start + 1):
             if not joined:
-                if index - start > 1 or start == last or not _is_heading(lines[start]):
+                is_label = _is_command(lines[start]) or (start < last and _is_heading(lines[start]))
+                if index - start > 1 or not is_label:
                     yield range(start, index)
                 start = index
 
 
+def can_move_break(line: Line, following: Line) -> bool:
+    """Whether the break is surely mere wrapping. Before "Children: one tablet" it may not be."""
+    if line.body[-1] == "-" and line.body[-2:-1].isalpha():  # a word that is cut in two
+        return False
+    return not following.body[0].isupper() or line.body.split()[-1] in _NEVER_LAST
+
+
 def _is_prose(line: Line) -> bool:
+    if len(line.body) >= _WRAP_WIDTHS.stop and _ENDS_SENTENCE.search(line.body):
+        return not line.body.startswith(">")  # a whole paragraph, whatever tabs or blanks it holds
     return bool(line.body) and not _NOT_PROSE.search(line.body)
 
 
 def _is_heading(line: Line) -> bool:
-    body = line.body
-    is_label = not body[0].islower() and body[-1].isalnum() and len(body) <= _LONGEST_HEADING
-    return is_label and not line.is_item
+    return _is_bare(line) and not line.body[0].islower() and len(line.body) <= _LONGEST_HEADING
+
+
+def _is_command(line: Line) -> bool:
+    return _is_bare(line) and line.body[0].islower() and line.indent >= 2
+
+
+def _is_bare(line: Line) -> bool:
+    return line.body[-1].isalnum() and not line.is_item
 
 
 def _joins(run: list[Line]) -> list[bool]:
-    """For each line break in a run of lines, whether it is only wrapping."""
+    """For each line break in a run of lines, whether the paragraph goes on after it."""
     width = max((line.width for line in run if line.can_wrap), default=0)
     if width not in _WRAP_WIDTHS:
         return [False] * (len(run) - 1)
 
-    full, mid_sentence = [], []
+    joins, is_wrapped = [], False
     for line, following in pairwise(run):
         needed = line.width + 1 + len(following.body.split(maxsplit=1)[0])
-        full.append(needed >= FULL * width and not following.is_item)
-        goes_on = following.body[0].islower() or line.body.split()[-1] in _NEVER_LAST
-        mid_sentence.append(full[-1] and goes_on and not _ENDS_SENTENCE.search(line.body))
+        finished = bool(_ENDS_SENTENCE.search(line.body))
+        opens_paragraph = following.is_item or (finished and following.indent > line.indent)
+        joins.append(needed >= FULL * width and not opens_paragraph)
+        is_wrapped |= joins[-1] and not finished and can_move_break(line, following)
     # Lines that each begin a sentence of their own are not wrapped, however even their lengths.
-    return full if any(mid_sentence) else [False] * len(full)
+    return joins if is_wrapped else [False] * len(joins)

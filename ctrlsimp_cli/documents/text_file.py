@@ -1,7 +1,11 @@
 """Read a text file as people save it, and write it back the same way."""
 
+import errno
 import logging
+import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -34,9 +38,9 @@ class TextFile:
 def read_path(path: Path, limit: int = LARGEST_FILE) -> TextFile:
     if path.suffix.lower() in _OTHER_FORMATS:
         raise FileError(f"{path}: only plain text can be read. Save it as a .txt file.")
-    if path.is_dir():
-        raise FileError(f"{path}: this is a folder. Name one text file in it.")
     try:
+        if path.is_dir():
+            raise FileError(f"{path}: this is a folder. Name one text file in it.")
         with path.open("rb") as file:
             return read_stream(file, str(path), limit)
     except OSError as error:
@@ -55,6 +59,8 @@ def read_stream(stream: BinaryIO, name: str, limit: int = LARGEST_FILE) -> TextF
     body = text.encode(encoding, "replace")
     if _BINARY.search(text) or not data.endswith(body):
         raise FileError(f"{name}: this is not a text file. Save it as plain text in UTF-8.")
+    if not encoding.startswith("utf") and (encoding != "windows-1252" or "â€" in text):
+        raise FileError(f"{name}: its encoding is mixed or unknown. Save it again as UTF-8.")
     if not text.strip():
         raise empty
     return TextFile(text, encoding, data.removesuffix(body))
@@ -64,18 +70,28 @@ def check_output(output: Path, source: Path | None) -> None:
     """Refuse a bad destination before any time is spent."""
     if output.suffix.lower() in _OTHER_FORMATS:
         raise UsageError(f"{output}: only plain text can be written. Use a name ending in .txt.")
-    if source and output.is_file() and output.samefile(source):
-        raise UsageError(f"{output}: this would overwrite the input. Choose another name.")
+    with _writing(output):
+        if source and output.is_file() and output.samefile(source):
+            raise UsageError(f"{output}: this would overwrite the input. Choose another name.")
+        existing = next(path for path in (output, *output.absolute().parents) if path.exists())
+        if not os.access(existing, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
 
 
 def write_path(path: Path, data: bytes) -> None:
-    try:
+    with _writing(path):
         if path.exists() and not path.is_file():  # a pipe or a device must not be renamed over
             path.write_bytes(data)
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as temporary:
             temporary.write_bytes(data)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise FileError(
             f"{path}: cannot write ({error.strerror}). Choose another place."

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from ctrlsimp_cli.documents.paragraphs import FULL, Line
+from ctrlsimp_cli.documents.paragraphs import FULL, Line, can_move_break
 from ctrlsimp_cli.edits import Edit, apply_edits
 
 _WORD = re.compile(r"[^ ]+")  # a no-break space is no place to wrap
@@ -18,6 +19,7 @@ def rewrap(lines: Sequence[Line], source: str, edits: Sequence[Edit]) -> str:
 
     width = max(line.width for line in lines if line.can_wrap)
     starts = _line_starts(lines, source, edits)
+    pinned = {id(after) for line, after in pairwise(lines) if not can_move_break(line, after)}
     output: list[Line] = []
     position = 0
     while word := _WORD.search(text, position):
@@ -26,13 +28,12 @@ def rewrap(lines: Sequence[Line], source: str, edits: Sequence[Edit]) -> str:
         if model is None or (output and model is lines[0]):
             model = replace(lines[1], padding=lines[0].padding)
         position = word.end()
-        room = width - len(model.prefix.expandtabs())
+        room = width - model.indent
         while word := _WORD.search(text, position):
             body = text[start:position]
-            at_old_break = word.start() in starts
-            if word.end() - start > room or (
-                at_old_break and (body == model.body or len(body) >= FULL * room)
-            ):
+            old_break = starts.get(word.start())
+            is_enough = body == model.body or len(body) >= FULL * room
+            if word.end() - start > room or (old_break and (is_enough or id(old_break) in pinned)):
                 break
             position = word.end()
         output.append(replace(model, body=text[start:position], ending=lines[0].ending))

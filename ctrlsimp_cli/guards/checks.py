@@ -8,6 +8,7 @@ from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
 
 from ctrlsimp_cli.edits import Edit, Span, apply_edits
+from ctrlsimp_cli.guards.grammar import new_fault
 from ctrlsimp_cli.paraphrasing.proposals import Proposal
 from ctrlsimp_cli.parse import tokens_in
 from ctrlsimp_cli.words import added_sentences, is_negation, words
@@ -32,8 +33,9 @@ def damages(sentence: Tokens, proposal: Proposal, protected: Sequence[Span]) -> 
 
 
 def may_change_meaning(
-    sentence: Tokens, proposal: Proposal, verbatim: Sequence[Span]
+    sentence: Tokens, proposal: Proposal, verbatim: Sequence[Span], accepted: Sequence[Edit] = ()
 ) -> str | None:
+    """`accepted` are the sentence's edits so far: two good edits can be bad together."""
     if _touches(proposal, verbatim):
         return "it touches a quotation or a defined term"
     for edit in proposal.edits:
@@ -41,9 +43,10 @@ def may_change_meaning(
             return reason
     if not proposal.known:
         return "it is not a known substitution"
-    if _doubled_words(apply_edits(sentence.text, proposal.edits)) - _doubled_words(sentence.text):
-        return "it repeats a word"
-    return None
+    if any(_breaks_a_pair(sentence, edit) for edit in proposal.edits):
+        return "it removes one of two matching words"
+    before = apply_edits(sentence.text, accepted)
+    return new_fault(before, apply_edits(sentence.text, [*accepted, *proposal.edits]))
 
 
 def _touches(proposal: Proposal, spans: Sequence[Span]) -> bool:
@@ -62,6 +65,17 @@ def _touches_a_fact(sentence: Tokens, edit: Edit) -> str | None:
     if _is_in_code(source, edit.span):
         return "it touches an address or code"
     return None
+
+
+def _breaks_a_pair(sentence: Tokens, edit: Edit) -> bool:
+    """ "are required to pay and to sign" cannot become "must pay and to sign"."""
+    return any(
+        other.lower_ == "to"
+        for token in tokens_in(sentence, edit.span)
+        if token.tag_ == "TO"
+        for verb in token.head.conjuncts
+        for other in verb.lefts
+    )
 
 
 def _is_number(word: str) -> bool:
@@ -84,13 +98,3 @@ def _is_in_code(source: str, span: Span) -> bool:
     before = _DASH.split(source[: span.start].rpartition(" ")[2])[-1]
     after = _DASH.split(source[span.end :].partition(" ")[0])[0]
     return before.startswith("-") or not _PLAIN_WORDS.fullmatch(before + span.of(source) + after)
-
-
-def _doubled_words(text: str) -> set[str]:
-    """Words that stand twice in one list, as when "alter or change" becomes "change or change"."""
-    content = [word for word in words(text) if word not in ("and", "or", "nor", "a", "an", "the")]
-    return {
-        word
-        for index, word in enumerate(content)
-        if len(word) > 2 and word in content[index + 1 : index + 5]
-    }

@@ -48,7 +48,7 @@ class Alignment:
         for index, hunk in enumerate(hunks):
             limit = hunks[index + 1].old.start if index + 1 < len(hunks) else len(self.old)
             hunk = self._with_neighbours(hunk, range(free, limit))
-            edits.append(self._edit(hunk))
+            edits.append(self._edit(hunk, follows_edit=hunk.old.start == free))
             free = hunk.old.stop
         return edits
 
@@ -65,9 +65,11 @@ class Alignment:
             old, new = range(old.start, old.stop + 1), range(new.start, new.stop + 1)
         return Hunk(old, new)
 
-    def _edit(self, hunk: Hunk) -> Edit:
+    def _edit(self, hunk: Hunk, *, follows_edit: bool) -> Edit:
+        """An edit owns the space after it, and the one before it if that came or went."""
         source, rewrite = self._source, self._rewrite
         agree = source.has_space_before(hunk.old.start) == rewrite.has_space_before(hunk.new.start)
+        agree |= follows_edit
         span, replacement = source.span(hunk.old, agree), rewrite.span(hunk.new, agree)
         old, new = span.of(source.text), replacement.of(rewrite.text)
         if old[-1:].isspace() and new[-1:].isspace():  # keep the source's own spacing

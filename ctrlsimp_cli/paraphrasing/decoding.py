@@ -14,16 +14,16 @@ from ctrlsimp_cli.runtime.tokens import END, pad_rows
 _BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}  # the cache takes about 75 kB a token in fp32
 _DROP_SHARE = 0.125  # dropping rows copies the cache, so wait until this share has finished
 
-Tokens = Sequence[int]
+Ids = Sequence[int]
 
 
 def decode(
     network: Network,
-    sources: Sequence[Tokens],
+    sources: Sequence[Ids],
     controls: Controls,
     threads: int,
     advance: Callable[[float], None] = lambda share: None,
-) -> list[Tokens | None]:
+) -> list[Ids | None]:
     """The rewrite of each source, or None where the model ran on and did not end its sentence.
 
     `advance` is told what share of the work each finished batch was.
@@ -33,9 +33,9 @@ def decode(
     total = sum(map(len, sources))
     rounds = ceil(total / (_BATCH_TOKENS[network.device.kind] * workers))
     batches = list(_batches(sources, total / max(rounds * workers, 1)))
-    rewrites: list[Tokens | None] = [None] * len(sources)
+    rewrites: list[Ids | None] = [None] * len(sources)
 
-    def run(batch: list[int]) -> list[Tokens | None]:
+    def run(batch: list[int]) -> list[Ids | None]:
         return _decode_batch(network, [sources[index] for index in batch], controls)
 
     pool = ThreadPoolExecutor(workers)
@@ -54,7 +54,7 @@ def decode(
     return rewrites
 
 
-def _batches(sources: Sequence[Tokens], size: float) -> Iterator[list[int]]:
+def _batches(sources: Sequence[Ids], size: float) -> Iterator[list[int]]:
     """Indices, longest first, in batches of about `size` tokens with their padding."""
     batch: list[int] = []
     for index in sorted(range(len(sources)), key=lambda index: -len(sources[index])):
@@ -66,13 +66,11 @@ def _batches(sources: Sequence[Tokens], size: float) -> Iterator[list[int]]:
         yield batch
 
 
-def _decode_batch(
-    network: Network, sources: Sequence[Tokens], controls: Controls
-) -> list[Tokens | None]:
+def _decode_batch(network: Network, sources: Sequence[Ids], controls: Controls) -> list[Ids | None]:
     cache = network.encode(pad_rows(sources), np.stack([controls.encode()] * len(sources)))
     limits = np.array([len(source) * 3 // 2 + 8 for source in sources])
     written = np.empty((len(sources), limits.max()), np.int64)
-    rewrites: list[Tokens | None] = [None] * len(sources)
+    rewrites: list[Ids | None] = [None] * len(sources)
 
     rows = np.arange(len(sources))  # the sentence in each row of the cache
     running = np.ones(len(sources), bool)

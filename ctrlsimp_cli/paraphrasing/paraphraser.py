@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from ctrlsimp_cli.paraphrasing.chunks import cut_chunks, join_rewrites
 from ctrlsimp_cli.paraphrasing.controls import Controls
 from ctrlsimp_cli.paraphrasing.decoding import decode
 from ctrlsimp_cli.runtime.network import Network
@@ -26,16 +27,22 @@ class Paraphraser:
         controls: Controls,
         advance: Callable[[float], None] = lambda share: None,
     ) -> list[str | None]:
-        """One rewrite for each sentence; None where it does not fit or the model ran on."""
-        distinct = [sentence for sentence in dict.fromkeys(sentences) if self.fits(sentence)]
-        sources = [self._tokens(sentence) for sentence in distinct]
+        """One rewrite for each sentence that `fits`; None where the model ran on and on."""
+        chunked = [cut_chunks(sentence) for sentence in sentences]
+        distinct = list(dict.fromkeys(chunk for chunks in chunked for chunk in chunks))
+        sources = [self._tokens(chunk) for chunk in distinct]
         outputs = decode(self._network, sources, controls, self._threads, advance)
         rewrites = {
-            sentence: self._network.tokenizer.decode(tokens)
-            for sentence, tokens in zip(distinct, outputs, strict=True)
+            chunk: self._network.tokenizer.decode(tokens)
+            for chunk, tokens in zip(distinct, outputs, strict=True)
             if tokens
         }
-        return [rewrites.get(sentence) for sentence in sentences]
+        return [
+            join_rewrites(chunks, [rewrites[chunk] for chunk in chunks])
+            if all(chunk in rewrites for chunk in chunks)
+            else None
+            for chunks in chunked
+        ]
 
     def _tokens(self, sentence: str) -> list[int]:
         tokens: list[int] = self._network.tokenizer.encode(" ".join(sentence.split())).ids

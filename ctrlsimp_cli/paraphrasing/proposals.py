@@ -1,6 +1,5 @@
 """Cut a rewrite into the smallest groups of edits that can be applied on their own."""
 
-import re
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -24,8 +23,7 @@ class Proposal:
 
 
 def propose(sentence: Tokens, rewrite: str, lexicon: Lexicon) -> list[Proposal]:
-    source = sentence.text
-    alignment = Alignment(source, _with_ends_of(source, rewrite))
+    alignment = Alignment(sentence.text, rewrite)
     hunks = [part for hunk in alignment.hunks() for part in _cut(hunk, alignment, lexicon)]
     edits = alignment.edits(hunks)
     return [
@@ -35,16 +33,6 @@ def propose(sentence: Tokens, rewrite: str, lexicon: Lexicon) -> list[Proposal]:
         )
         for members in _working_together(sentence, edits)
     ]
-
-
-def _with_ends_of(source: str, rewrite: str) -> str:
-    """The model writes whole sentences, but a list item must gain no capital or full stop."""
-    rewrite = rewrite.strip()
-    if source[0].islower() and not re.match(r"I\b|.[A-Z]", rewrite):
-        rewrite = rewrite[:1].lower() + rewrite[1:]
-    if source[-1] in ".!?:;," or source[-1].isalnum():
-        rewrite = rewrite.rstrip(".!?:;,") + source[len(source.rstrip(".!?:;,")) :]
-    return rewrite
 
 
 def _is_known(hunk: Hunk, alignment: Alignment, lexicon: Lexicon) -> bool:

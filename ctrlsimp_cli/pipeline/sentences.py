@@ -9,7 +9,6 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.tokens import Span as Tokens
 
-from ctrlsimp_cli.edits import Span
 from ctrlsimp_cli.words import SENTENCE_END
 
 # The parser's memory grows with the length of one text, so a longer block is cut between
@@ -52,10 +51,6 @@ def parse_each(parser: Language, sentences: Iterable[str]) -> Iterator[Tokens]:
     """Parse texts that are known to be one sentence each."""
     docs = (_with_starts(parser, sentence, ()) for sentence in sentences)
     return (doc[:] for doc in parser.pipe(docs, batch_size=_BATCH_SIZE))
-
-
-def span_in_text(sentence: Tokens) -> Span:
-    return Span(sentence.start_char, sentence.end_char)
 
 
 def _with_starts(parser: Language, text: str, ends: Iterable[re.Match[str]]) -> Doc:

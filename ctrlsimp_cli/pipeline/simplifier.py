@@ -1,23 +1,16 @@
 """Simplify a document: its blocks go through the stages a batch at a time."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ctrlsimp_cli.documents.text import TextDocument
 from ctrlsimp_cli.edits import Block, Span
-from ctrlsimp_cli.guards.verbatim import DefinedTerms, quotations
+from ctrlsimp_cli.pipeline.context import Context
 from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.pipeline.options import Options
 from ctrlsimp_cli.pipeline.results import TOO_LONG, Result, SentenceResult, block_edits
-from ctrlsimp_cli.pipeline.sentences import (
-    LONGEST_PASSAGE,
-    Passage,
-    find_sentences,
-    passages,
-    span_in_text,
-)
-from ctrlsimp_cli.pipeline.stages import Sentence, run_stages
+from ctrlsimp_cli.pipeline.sentences import LONGEST_PASSAGE, Passage, find_sentences, passages
+from ctrlsimp_cli.pipeline.stages import run_stages
 
 # About 800 sentences: enough to fill batches of like length, while memory stays level.
 _BATCH_CHARACTERS = 100_000
@@ -48,8 +41,10 @@ class Simplifier:
         )
 
     def load(self) -> None:
-        """Fetch and load now what the options need, instead of on first use."""
-        _ = self._models.parser, self.options.paraphrase and self._models.paraphraser
+        """Fetch and load now the large models that the options need, instead of on first use."""
+        _ = self._models.parser
+        if self.options.paraphrase:
+            _ = self._models.paraphraser
 
     def describe(self) -> str:
         """The model and the device, which together with the options decide the output."""
@@ -68,35 +63,28 @@ class Simplifier:
         self, blocks: Sequence[Block], progress: Progress | None = None
     ) -> list[list[SentenceResult]]:
         """The sentences of each block, in order."""
-        texts = [block.text for block in blocks]
-        terms = DefinedTerms([] if self.options.lines else texts)
-        quoted = [quotations(text) for text in texts]
+        context = Context(blocks, independent=self.options.lines)
         results: list[list[SentenceResult]] = [[] for _ in blocks]
-        meter = _Meter(sum(map(len, texts)), progress)
-
-        for batch in _batches(passages(texts)):
+        meter = _Meter(sum(len(block.text) for block in blocks), progress)
+        for batch in _batches(passages(block.text for block in blocks)):
             meter.begin(sum(len(passage.text) for passage in batch))
-            for passage in batch:
-                if len(passage.text) > LONGEST_PASSAGE:
-                    results[passage.block].append(_too_long(passage))
-            batch = [passage for passage in batch if len(passage.text) <= LONGEST_PASSAGE]
-            parser = self._models.parser
-            with parser.memory_zone():  # frees the batch's words from spaCy's vocabulary
-                owners, sentences = [], []
-                parses = find_sentences(parser, (passage.text for passage in batch))
-                for passage, found in zip(batch, parses, strict=True):
-                    for tokens in found:
-                        span = span_in_text(tokens).shifted(passage.start)
-                        protected = _within(span, blocks[passage.block].protected)
-                        quotes = _within(span, quoted[passage.block])
-                        uses = list(terms.uses(tokens.text))
-                        owners.append(passage.block)
-                        sentences.append(Sentence(span, tokens, protected, quotes, uses))
-                done = run_stages(sentences, self._models, self.options, meter.advance)
-            for owner, result in zip(owners, done, strict=True):
-                results[owner].append(result)
+            for block, result in self._simplify_batch(batch, context, meter.advance):
+                results[block].append(result)
         meter.finish()
         return [sorted(block, key=lambda result: result.span) for block in results]
+
+    def _simplify_batch(
+        self, batch: list[Passage], context: Context, advance: Progress
+    ) -> list[tuple[int, SentenceResult]]:
+        kept = [(p.block, _too_long(p)) for p in batch if len(p.text) > LONGEST_PASSAGE]
+        batch = [passage for passage in batch if len(passage.text) <= LONGEST_PASSAGE]
+        parser = self._models.parser
+        with parser.memory_zone():  # frees the batch's words from spaCy's vocabulary
+            parses = zip(batch, find_sentences(parser, (p.text for p in batch)), strict=True)
+            found = [(passage, tokens) for passage, sentences in parses for tokens in sentences]
+            sentences = [context.sentence(passage, tokens) for passage, tokens in found]
+            done = run_stages(sentences, self._models, self.options, advance)
+        return kept + [(p.block, result) for (p, _), result in zip(found, done, strict=True)]
 
 
 class _Meter:
@@ -136,10 +124,3 @@ def _batches(items: Iterable[Passage]) -> Iterator[list[Passage]]:
 def _too_long(passage: Passage) -> SentenceResult:
     text = passage.text.rstrip()
     return SentenceResult(Span(0, len(text)).shifted(passage.start), text, (), TOO_LONG)
-
-
-def _within(sentence: Span, spans: Sequence[Span]) -> list[Span]:
-    """Those of the ordered, disjoint `spans` that reach into the sentence, from its start."""
-    first = bisect_right(spans, sentence.start, key=lambda span: span.end)
-    last = bisect_right(spans, sentence.end, key=lambda span: span.start)
-    return [span.shifted(-sentence.start) for span in spans[first:last]]

@@ -10,23 +10,13 @@ from ctrlsimp_cli.guards.checks import damages, may_change_meaning
 from ctrlsimp_cli.guards.language import is_foreign
 from ctrlsimp_cli.paraphrasing.paraphraser import controls_for
 from ctrlsimp_cli.paraphrasing.proposals import propose
+from ctrlsimp_cli.pipeline.context import Sentence
 from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.pipeline.options import Options
 from ctrlsimp_cli.pipeline.results import NOT_ENGLISH, TOO_LONG, UNFINISHED, Change, SentenceResult
 from ctrlsimp_cli.pipeline.sentences import parse_each
 from ctrlsimp_cli.splitting.candidates import find_candidates
 from ctrlsimp_cli.splitting.draft import Draft
-
-
-@dataclass(frozen=True)
-class Sentence:
-    """`span` counts from the start of the block, the other spans from that of the sentence."""
-
-    span: Span
-    tokens: Tokens
-    protected: Sequence[Span]  # never edited
-    quoted: Sequence[Span]  # never split, and reworded only with the guards off
-    terms: Sequence[Span]  # reworded only with the guards off
 
 
 @dataclass
@@ -62,7 +52,7 @@ def _split(sentence: Sentence, models: Models, options: Options) -> _Work:
         return _Work(sentence, Draft(source), NOT_ENGLISH)
     if options.paraphrase and not models.paraphraser.fits(source):
         return _Work(sentence, Draft(source), TOO_LONG)
-    if not options.split:
+    if not options.split or sentence.goes_on:
         return _Work(sentence, Draft(source))
     candidates = find_candidates(sentence.tokens, [*sentence.protected, *sentence.quoted])
     return _Work(sentence, models.ranker.choose(candidates).draft)
@@ -90,10 +80,13 @@ def _judge(
     repeated = [p for edit in work.draft.edits for p in edit.pieces if isinstance(p, Span)]
     protected = in_part(sentence.protected)
     verbatim = in_part([*sentence.quoted, *sentence.terms, *repeated])
+    accepted: list[Edit] = []
     for proposal in propose(tokens, rewrite, models.lexicon):
         reason = damages(tokens, proposal, protected)
         if options.guards and not reason:
-            reason = may_change_meaning(tokens, proposal, verbatim)
+            reason = may_change_meaning(tokens, proposal, verbatim, accepted)
+        if not reason:
+            accepted += proposal.edits
         yield Change("paraphrase", tuple(edit.shifted(start) for edit in proposal.edits), reason)
 
 

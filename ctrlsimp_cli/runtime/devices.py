@@ -10,6 +10,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import onnxruntime as ort
 
 from ctrlsimp_cli.errors import ModelError
@@ -28,7 +29,7 @@ class Device:
 
 
 def choose_device(wanted: str, probe: Path) -> Device:
-    """Resolve "auto", "cuda" or "cpu". `probe` is a small graph to try CUDA with."""
+    """Resolve "auto", "cuda" or "cpu". `probe` is the fp16 select graph, to try CUDA with."""
     if wanted == "cpu":
         return Device("cpu", "int8")
     problem = _cuda_problem(probe)
@@ -83,12 +84,20 @@ def _cuda_problem(probe: Path) -> str | None:
     try:
         with redirect_stdout(io.StringIO()):  # it prints its failures
             ort.preload_dlls()
+        session = open_session(probe, "cuda")
         # A provider that fails to load is dropped in silence: only the session can tell.
-        if _CUDA in open_session(probe, "cuda").get_providers():
+        if _CUDA in session.get_providers():
+            # A GPU that is too old for the wheel loads, and fails at its first kernel.
+            rows = np.zeros(1, np.int64)
+            session.run(None, {"tensor": np.zeros((1, 1, 1, 1), np.float16), "rows": rows})
             return None
-    except ModelError:
-        pass
-    return 'CUDA did not load. Check `nvidia-smi`, and install the extra: pip install ".[cuda]"'
+        cause = "its libraries did not load"
+    except Exception as error:  # ONNX Runtime's errors share no base class
+        cause = str(error.__cause__ or error).strip().partition("\n")[0]
+    return (
+        f"CUDA failed ({cause}). Check that `nvidia-smi` shows CUDA 13 or later, and install the "
+        'extra: pip install ".[cuda]"'
+    )
 
 
 def _is_installed(distribution: str) -> bool:

@@ -28,11 +28,13 @@ def find_candidates(sentence: Tokens, keep: Sequence[Span] = ()) -> list[Candida
     """The unsplit sentence, then each combination of cuts. No cut touches a span in `keep`."""
     source = sentence.text
     cuts: list[tuple[str, Group]] = []
-    if source.endswith("."):  # half a question or a fragment is no statement
+    if source.endswith(".") and not source[0].islower():  # not a question or a fragment
         taken = list(keep)
         for name, rule in RULES.items():
             for group in rule(sentence):
-                if not any(span.overlaps(other) for span in _spans(group) for other in taken):
+                is_free = not any(span.overlaps(other) for span in _spans(group) for other in taken)
+                # After "9 a.m." a second full stop is wrong, and none would hide the break.
+                if is_free and not any(source[: e.span.start].endswith(".") for e in group):
                     cuts.append((name, group))
                     taken += [edit.span for edit in group]
 

@@ -1,5 +1,6 @@
 """Split two main clauses."""
 
+import re
 from collections.abc import Iterator
 
 from spacy.tokens import Span as Tokens
@@ -39,9 +40,9 @@ def _cut(sentence: Tokens, mark: Token, first: Token, link: str) -> Iterator[Gro
     start, end = span_of(sentence, left[-1]).end, span_of(sentence, first).start
     if link:
         yield (Edit(Span(start, end), (SENTENCE_BREAK, link)),)
-    elif first.text.islower():
+    elif first.is_lower and first.is_alpha:
         yield (Edit(Span(start, end + 1), (SENTENCE_BREAK, first.text[0].upper())),)
-    elif not first.text[0].islower():  # "iOS" and "pH" cannot take a capital
+    elif not first.text[0].islower():  # "pH" and "config.ini" cannot take a capital
         yield (Edit(Span(start, end), (SENTENCE_BREAK,)),)
 
 
@@ -67,7 +68,13 @@ def _reaches_back(right: Tokens, verb: Token) -> bool:
     """Whether the second clause holds a condition or an attribution that may cover the first."""
     after_verb = right.doc[verb.i : right.end]
     opens_with_mark = any(child.dep_ == "mark" for child in verb.lefts)
-    return opens_with_mark or scope.is_conditional(after_verb) or scope.is_reported(right)
+    has_penalty = re.search(r"[,;] or\b|\bor else\b", right.text) is not None
+    return (
+        opens_with_mark
+        or has_penalty
+        or scope.is_conditional(after_verb)
+        or scope.is_reported(right)
+    )
 
 
 def _is_purpose(right: Tokens) -> bool:

@@ -17,7 +17,7 @@ _LONGEST_REPEATED_SUBJECT = 5  # tokens
 def subject_relative(sentence: Tokens) -> Iterator[Group]:
     """The fee, which rose in May, is due. → The fee rose in May. The fee is due."""
     root = scope.main_verb(sentence)
-    if root is None or scope.is_reported(sentence):
+    if root is None or scope.is_reported(sentence) or scope.is_conditional(sentence):
         return
     for pronoun, verb in _relative_clauses(sentence):
         subject = sentence.doc[sentence.start : pronoun.i - 1]
@@ -50,6 +50,7 @@ def final_relative(sentence: Tokens) -> Iterator[Group]:
             or scope.is_conditional(left)
             or scope.is_reported(left)
             or scope.has_open_clause(left, root)
+            or _may_be_a_term_of_permission(left, root)
             or any(token.lower_ in scope.QUANTIFIERS for token in left if token.i > root.i)
         ):
             continue
@@ -70,6 +71,12 @@ def _relative_clauses(sentence: Tokens) -> Iterator[tuple[Token, Token]]:
             and not scope.is_enclosed(sentence, pronoun)
         ):
             yield pronoun, verb
+
+
+def _may_be_a_term_of_permission(left: Tokens, root: Token) -> bool:
+    """In "You may keep a dog, which is on a lead", the lead is a condition, not a fact."""
+    has_modal = any(child.lower_ in ("may", "must", "shall", "should") for child in root.lefts)
+    return has_modal and any(token.lower_ in ("a", "an") for token in left if token.i > root.i)
 
 
 def _can_be_repeated(subject: Tokens) -> bool:
@@ -97,7 +104,7 @@ def _new_subject(sentence: Tokens, pronoun: Token, verb: Token) -> Piece | None:
 
 def _name_ending_in(sentence: Tokens, noun: Token) -> Span | None:
     # In "the aunt of Ann Lee, who ...", the parser can only guess which of the two is meant.
-    if noun.head.lower_ == "of" or noun.dep_ == "conj":
+    if noun.dep_ == "conj" or (noun.dep_ == "pobj" and noun.head.nbor(-1).pos_ != "VERB"):
         return None
     for name in sentence.ents:
         if name.label_ == "PERSON" and name[-1] == noun and name.text[0].isupper():

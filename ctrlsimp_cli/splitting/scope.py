@@ -1,5 +1,7 @@
 """When a clause can stand alone as a sentence and still assert only what the source did."""
 
+import re
+
 from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
 
@@ -9,6 +11,9 @@ from ctrlsimp_cli.words import is_negation
 _CONDITIONS = frozenset(
     "if unless until when whenever where wherever whether provided providing except assuming "
     "suppose supposing imagine once otherwise either only case event condition long".split()
+)
+_CONDITION_PHRASE = re.compile(
+    r"\b(?:subject to|(?:up)?on receipt|depending on|contingent|(?:should|had) (?:you|we))\b"
 )
 _REPORTING = frozenset(
     "according accord allege argue assume believe claim expect fear hope predict propose "
@@ -45,7 +50,8 @@ def has_opening_phrase(clause: Tokens, verb: Token) -> bool:
 
 
 def is_conditional(clause: Tokens) -> bool:
-    return any(token.lower_ in _CONDITIONS for token in clause)
+    has_word = any(token.lower_ in _CONDITIONS for token in clause)
+    return has_word or bool(_CONDITION_PHRASE.search(clause.text.lower()))
 
 
 def is_reported(clause: Tokens) -> bool:

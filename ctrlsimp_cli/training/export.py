@@ -23,7 +23,8 @@ from ctrlsimp_cli.training.graphs import build_graphs
 from ctrlsimp_cli.training.paraphraser import CHECKPOINT, read_checkpoint
 
 
-def export(run: Path, folder: Path) -> None:
+def export(run: Path, folder: Path) -> int:
+    """Returns the number of training steps behind the checkpoint."""
     state = read_checkpoint(run / CHECKPOINT)
     adapter = {name: tensor.detach().half().numpy() for name, tensor in state["adapter"].items()}
     files = {
@@ -42,3 +43,4 @@ def export(run: Path, folder: Path) -> None:
         with replacing(folder / name) as temporary:
             temporary.write_bytes(data)
     write_manifest(folder, BART_BASE, list(files), state["settings"] | {"steps": state["step"]})
+    return int(state["step"])
