@@ -7,9 +7,7 @@ import pytest
 from hypothesis import settings
 
 from ctrlsimp_cli import Options, Simplifier
-from ctrlsimp_cli.paraphrasing.lexicon import Lexicon
 from ctrlsimp_cli.pipeline.sentences import parse_each
-from ctrlsimp_cli.runtime.model_folder import LEXICON, ModelFolder
 from ctrlsimp_cli.runtime.parser import load_parser
 
 ROOT = Path(__file__).parents[1]
@@ -39,11 +37,6 @@ def parser():
 @pytest.fixture(scope="session")
 def parse(parser):
     return lambda sentence: next(parse_each(parser, [sentence]))
-
-
-@pytest.fixture(scope="session")
-def lexicon():
-    return Lexicon.read(ModelFolder.open().file(LEXICON))
 
 
 @pytest.fixture(scope="session")

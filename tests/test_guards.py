@@ -8,12 +8,13 @@ from ctrlsimp_cli.edits import Span, apply_edits
 from ctrlsimp_cli.guards.checks import damages, may_change_meaning
 from ctrlsimp_cli.guards.verbatim import DefinedTerms, quotations
 from ctrlsimp_cli.paraphrasing.alignment import Alignment, phrase_of
-from ctrlsimp_cli.paraphrasing.lexicon import Lexicon
+from ctrlsimp_cli.paraphrasing.lexicon import read_lexicon
 from ctrlsimp_cli.paraphrasing.proposals import propose
+from ctrlsimp_cli.runtime.model_folder import ModelFolder
 
 
 def lexicon_of(*pairs):
-    return Lexicon({tuple(map(phrase_of, pair.split(">"))) for pair in pairs})
+    return {tuple(map(phrase_of, pair.split(">"))) for pair in pairs}
 
 
 KNOWN = lexicon_of(
@@ -104,6 +105,12 @@ def test_checks_that_hold_without_guards(parse, rewrite, protected, reason):
     sentence = parse("We start at noon, and end at two.")
     (proposal,) = propose(sentence, rewrite, KNOWN)
     assert reason in damages(sentence, proposal, protected)
+
+
+def test_the_shipped_lexicon_leaves_out_what_was_judged_unsafe():
+    shipped = read_lexicon(ModelFolder.open())
+    assert lexicon_of("commence>start", "prior to>before") <= shipped
+    assert not lexicon_of("within>in", "shall>will", "remove>take", "positive>good") & shipped
 
 
 def test_defined_terms_are_found_across_a_document():

@@ -37,9 +37,10 @@ def test_copy_labels_mark_the_words_that_reappear():
     )
 
 
-def test_only_frequent_and_safe_substitutions_are_attested():
-    rare, unsafe = ("We utilise it.", "We use it."), ("Pay within a week.", "Pay in a week.")
-    assert attested_table([*PAIRS, rare, *[unsafe] * 9]) == "commence\t12\tstart\n"
+def test_only_frequent_substitutions_are_attested():
+    rare = ("We utilise it.", "We use it.")
+    seldom_made = [("We can.", "We may.")] * 4 + [("We can.", "We can.")] * 100
+    assert attested_table([*PAIRS, rare, *seldom_made]) == "commence\t12\tstart\n"
 
 
 def test_the_ranker_learns_an_order_and_its_graph_agrees(tmp_path):

@@ -1,25 +1,20 @@
-"""The substitutions that are known to be good: listed in the lexicon, or often attested."""
+"""The substitutions that are known to be good."""
 
 from pathlib import Path
-from typing import Self
 
 from ctrlsimp_cli.paraphrasing.alignment import Phrase, phrase_of
+from ctrlsimp_cli.runtime.model_folder import ATTESTED, LEXICON, UNSAFE, ModelFolder
+
+Lexicon = set[tuple[Phrase, Phrase]]  # each phrase with one of its replacements
 
 
-class Lexicon:
-    def __init__(self, pairs: set[tuple[Phrase, Phrase]]) -> None:
-        self._pairs = pairs
+def read_lexicon(model: ModelFolder) -> Lexicon:
+    """Those that are listed or often attested, less those that were judged to go wrong."""
+    listed, attested, unsafe = (_read(model.file(name)) for name in (LEXICON, ATTESTED, UNSAFE))
+    return (listed | attested) - unsafe
 
-    @classmethod
-    def read(cls, *paths: Path) -> Self:
-        """Rows are `phrase TAB class or count TAB replacement | replacement`."""
-        pairs = set()
-        for path in paths:
-            for row in path.read_text(encoding="utf-8").splitlines():
-                phrase, _, replacements = row.split("\t")
-                old = phrase_of(phrase)
-                pairs |= {(old, phrase_of(new)) for new in replacements.split("|")}
-        return cls(pairs)
 
-    def __contains__(self, pair: tuple[Phrase, Phrase]) -> bool:
-        return pair in self._pairs
+def _read(path: Path) -> Lexicon:
+    """Rows are `phrase TAB a class, count or verdict TAB replacement | replacement`."""
+    rows = (row.split("\t") for row in path.read_text(encoding="utf-8").splitlines())
+    return {(phrase_of(old), phrase_of(new)) for old, _, news in rows for new in news.split("|")}

@@ -6,11 +6,11 @@ from pathlib import Path
 from spacy.language import Language
 
 from ctrlsimp_cli.errors import UsageError
-from ctrlsimp_cli.paraphrasing.lexicon import Lexicon
+from ctrlsimp_cli.paraphrasing.lexicon import Lexicon, read_lexicon
 from ctrlsimp_cli.paraphrasing.paraphraser import Paraphraser
 from ctrlsimp_cli.ranking.ranker import Ranker
 from ctrlsimp_cli.runtime.devices import choose_device, usable_cores
-from ctrlsimp_cli.runtime.model_folder import ATTESTED, LEXICON, RANKER, ModelFolder, graph_file
+from ctrlsimp_cli.runtime.model_folder import RANKER, ModelFolder, graph_file
 from ctrlsimp_cli.runtime.network import Network
 from ctrlsimp_cli.runtime.parser import load_parser
 
@@ -46,7 +46,7 @@ class Models:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon.read(self.folder.file(LEXICON), self.folder.file(ATTESTED))
+        return read_lexicon(self.folder)
 
     @cached_property
     def paraphraser(self) -> Paraphraser:

@@ -15,6 +15,7 @@ ADAPTER = "adapter.safetensors"
 RANKER = "ranker.onnx"
 LEXICON = "substitutions.tsv"
 ATTESTED = "attested.tsv"
+UNSAFE = "unsafe.tsv"
 
 Precision = Literal["int8", "fp16", "fp32"]
 Graph = Literal["encoder", "decoder", "select"]

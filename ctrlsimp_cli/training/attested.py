@@ -2,21 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from ctrlsimp_cli.paraphrasing.alignment import Alignment, Phrase, phrase_of
-from ctrlsimp_cli.paraphrasing.lexicon import Lexicon
 
 _LONGEST_PHRASE = 4  # words
 _FEWEST_USES = 4
 _SMALLEST_SHARE = 0.05  # of the phrase's occurrences
 
-# Frequent in the training pairs, but model-judged to change the meaning in common uses.
-_UNSAFE = Path(__file__).with_name("unsafe_substitutions.tsv")
-
 
 def attested_table(pairs: Sequence[tuple[str, str]]) -> str:
-    """Rows of `phrase TAB count TAB replacement`, which `Lexicon` reads."""
+    """Rows of `phrase TAB count TAB replacement`."""
     uses: Counter[tuple[Phrase, Phrase]] = Counter()
     for source, target in pairs:
         alignment = Alignment(source, target)
@@ -24,10 +19,7 @@ def attested_table(pairs: Sequence[tuple[str, str]]) -> str:
             if _is_phrase(old) and _is_phrase(new):
                 uses[old, new] += 1
 
-    unsafe = Lexicon.read(_UNSAFE)
-    frequent = [
-        pair for pair, count in uses.items() if count >= _FEWEST_USES and pair not in unsafe
-    ]
+    frequent = [pair for pair, count in uses.items() if count >= _FEWEST_USES]
     occurrences = _count_phrases({old for old, _ in frequent}, [source for source, _ in pairs])
     return "".join(
         f"{' '.join(old)}\t{uses[old, new]}\t{' '.join(new)}\n"

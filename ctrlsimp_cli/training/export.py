@@ -13,6 +13,7 @@ from ctrlsimp_cli.runtime.model_folder import (
     BART_BASE,
     LEXICON,
     RANKER,
+    UNSAFE,
     Precision,
     graph_file,
     shipped_folder,
@@ -32,6 +33,7 @@ def export(run: Path, folder: Path) -> int:
         RANKER: (run / RANKER).read_bytes(),
         ATTESTED: (run / ATTESTED).read_bytes(),
         LEXICON: (shipped_folder() / LEXICON).read_bytes(),
+        UNSAFE: (shipped_folder() / UNSAFE).read_bytes(),
     }
     checkpoint = fetch_base(BART_BASE) / "model.safetensors"
     for precision in get_args(Precision):
