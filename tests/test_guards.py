@@ -43,6 +43,7 @@ KNOWN = lexicon_of(
         ("Act in accordance with it.", "Act in line with it.", "Act in line with it."),
         ("Subsequently, we left.", "Later, we went.", "Later, we left."),
         ("We  commence  at noon.", "We start at noon.", "We  start  at noon."),
+        ("We\xa0commence\xa0at noon.", "We start at noon.", "We\xa0start\xa0at noon."),
         ("It’s time to commence.", "It's time to start.", "It’s time to start."),
         # An edit that only works with another is not applied alone.
         ("We allow tenants to smoke.", "We let tenants smoke.", "We allow tenants to smoke."),

@@ -14,8 +14,8 @@ from ctrlsimp_cli.parse import tokens_in
 from ctrlsimp_cli.words import added_sentences, is_negation, words
 
 _NAMES = frozenset("EVENT FAC GPE LANGUAGE LAW LOC NORP ORG PERSON PRODUCT WORK_OF_ART".split())
-_PLAIN_WORDS = re.compile(r"[(\[]*[\w'’ ,-]*[)\].,;:!?]*")
-_DASH = re.compile(r"—|–|(?<=\w)--")
+_PLAIN_WORDS = re.compile(r"[(\[]*[\w\s'’,-]*[)\].,;:!?]*")
+_GAP = re.compile(r"[\s—–]|(?<=\w)--")
 
 
 def damages(sentence: Tokens, proposal: Proposal, protected: Sequence[Span]) -> str | None:
@@ -95,6 +95,6 @@ def _is_name(sentence: Tokens, token: Token) -> bool:
 
 def _is_in_code(source: str, span: Span) -> bool:
     """Whether the edit is in a longer run of characters, as in example.org/commence."""
-    before = _DASH.split(source[: span.start].rpartition(" ")[2])[-1]
-    after = _DASH.split(source[span.end :].partition(" ")[0])[0]
+    before = _GAP.split(source[: span.start])[-1]
+    after = _GAP.split(source[span.end :])[0]
     return before.startswith("-") or not _PLAIN_WORDS.fullmatch(before + span.of(source) + after)
