@@ -37,7 +37,7 @@ KNOWN = lexicon_of(
     ("source", "rewrite", "expected"),
     [
         ("Work will commence soon.", "Work may start soon.", "Work will start soon."),
-        ("We shall furnish keys.", "We must give keys.", "We must give keys."),
+        ("You shall furnish keys.", "You must give keys.", "You must give keys."),
         ("It was an erroneous bill.", "It was a wrong bill.", "It was a wrong bill."),
         ("Knock in order to enter.", "Knock to enter.", "Knock to enter."),
         ("Act in accordance with it.", "Act in line with it.", "Act in line with it."),
@@ -77,6 +77,8 @@ def test_only_known_edits_are_applied(parse, source, rewrite, expected):
         ("The funds are insufficient.", "insufficient", "not enough", "negation"),
         ("You can’t park here.", "can’t", "can", "negation"),
         ("Write to the Purchase Office.", "Purchase", "Buy", "name"),
+        ("The lease shall end in May.", "shall", "must", "duty"),
+        ("I shall visit on Monday.", "shall", "must", "duty"),
         ("WE SHALL PAY.", "SHALL", "MUST", "name"),
         ("See example.org/commence today.", "commence", "start", "address"),
         ("Write to assist@example.org today.", "assist", "help", "address"),

@@ -23,7 +23,7 @@ def test_every_public_name_exists():
 
 def test_hard_words_go_and_facts_stay(simplifier):
     text = simplifier(copy=0.6, split=False).simplify(NOTICE).text
-    assert not {"commence", "approximately", "prior"} & set(text.split())
+    assert not {"approximately", "prior", "purchase"} & set(text.split())
     flat = " ".join(text.split())
     assert all(fact in flat for fact in ("3 March", "two weeks", "must not", "up to £40"))
     assert text.count("\n\n") == NOTICE.count("\n\n")

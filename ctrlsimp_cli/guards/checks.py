@@ -14,6 +14,11 @@ from ctrlsimp_cli.parse import tokens_in
 from ctrlsimp_cli.words import added_sentences, is_negation, words
 
 _NAMES = frozenset("EVENT FAC GPE LANGUAGE LAW LOC NORP ORG PERSON PRODUCT WORK_OF_ART".split())
+_STATES = frozenset(
+    "apply be become begin bind cease commence consider consist constitute construe continue deem "
+    "end entitle exist expire govern have include lapse mean prevail refer remain survive "
+    "terminate".split()
+)
 _PLAIN_WORDS = re.compile(r"[(\[]*[\w\s'’,-]*[)\].,;:!?]*")
 _GAP = re.compile(r"[\s—–]|(?<=\w)--")
 
@@ -60,8 +65,11 @@ def _touches_a_fact(sentence: Tokens, edit: Edit) -> str | None:
         return "it touches a number"
     if any(map(is_negation, changed)):
         return "it touches a negation"
-    if any(_is_name(sentence, token) for token in tokens_in(sentence, edit.span)):
+    tokens = tokens_in(sentence, edit.span)
+    if any(_is_name(sentence, token) for token in tokens):
         return "it touches a name"
+    if any(map(_is_shall_without_duty, tokens)):
+        return 'it touches a "shall" that may not be a duty'
     if _is_in_code(source, edit.span):
         return "it touches an address or code"
     return None
@@ -91,6 +99,14 @@ def _is_name(sentence: Tokens, token: Token) -> bool:
     if not is_first or not token.text.istitle():
         return token.text != "I"
     return token.pos_ == "PROPN" or token.ent_type_ in _NAMES
+
+
+def _is_shall_without_duty(token: Token) -> bool:
+    """ "The lease shall end" and "I shall be away" say what is so; "must" would give an order."""
+    if token.lower_ != "shall":
+        return False
+    is_own_future = any(word.lower_ in ("i", "we") for word in token.head.lefts)
+    return is_own_future or token.head.lemma_.lower() in _STATES
 
 
 def _is_in_code(source: str, span: Span) -> bool:

@@ -25,6 +25,8 @@ _LEARNING_RATE = 0.01
 _EPOCHS = 10
 _SAMPLED_CANDIDATES = 10
 
+# BERTScore hardly sees a split, and a split that drops an "and" loses on length.
+_SENTENCE_PENALTY = 0.1
 _BATCH_SENTENCES = 64
 _LONG_SENTENCE = 20  # words
 
@@ -40,7 +42,7 @@ class Choice:
 def find_choices(
     pairs: Sequence[tuple[str, str]], parser: Language, progress: Callable[[float], None]
 ) -> list[Choice]:
-    """Score each candidate against the rewrite: BERTScore, less a penalty for another length."""
+    """Score each candidate against the rewrite: BERTScore, less a penalty for another shape."""
     # A long sentence whose rewrite is not split says little: its writer may have been asked only
     # to reword it. Trained on those too, the ranker leaves many long sentences whole.
     pairs = [p for p in pairs if added_sentences(*p) > 0 or len(words(p[0])) < _LONG_SENTENCE]
@@ -49,17 +51,20 @@ def find_choices(
     for done, ((source, target), tokens) in enumerate(zip(pairs, parses, strict=True), 1):
         if len(candidates := find_candidates(tokens)) > 1:
             texts = [candidate.draft.text for candidate in candidates]
-            gaps = [
-                abs(length_ratio(source, text) - length_ratio(source, target)) for text in texts
-            ]
             gold = [
-                math.exp(-_LENGTH_PENALTY * gap) * score
-                for gap, score in zip(gaps, scorer.f1(texts, target), strict=True)
+                score * _penalty(source, text, target)
+                for text, score in zip(texts, scorer.f1(texts, target), strict=True)
             ]
             rows = np.stack([features(candidate, list(RULES)) for candidate in candidates])
             choices.append(Choice(torch.from_numpy(rows), torch.tensor(gold)))
         progress(done / len(pairs))
     return choices
+
+
+def _penalty(source: str, candidate: str, target: str) -> float:
+    length_gap = abs(length_ratio(source, candidate) - length_ratio(source, target))
+    sentence_gap = abs(added_sentences(candidate, target))
+    return math.exp(-_LENGTH_PENALTY * length_gap - _SENTENCE_PENALTY * sentence_gap)
 
 
 def train_ranker(choices: Sequence[Choice], seed: int = 0) -> nn.Sequential:
