@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 
-.PHONY: demo test test-slow lint
+.PHONY: demo test test-slow test-wheel lint
 
 demo: .venv/.run
 	$(BIN)/ctrlsimp examples/notice.txt --copy 0.6 --no-split
@@ -13,6 +13,12 @@ test: .venv/.dev
 
 test-slow: .venv/.dev
 	$(BIN)/pytest -m slow
+
+# Without the extras, dependencies resolve to other versions than the tests see.
+test-wheel: | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-wheel
+	$(BIN)/uv pip install --quiet --python .venv-wheel --reinstall-package ctrlsimp .
+	.venv-wheel/bin/ctrlsimp examples/notice.txt | grep "about two weeks"
 
 lint: .venv/.dev
 	$(BIN)/ruff check
