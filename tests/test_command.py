@@ -166,3 +166,10 @@ def test_cuda_where_there_is_none_names_the_cure(command):
     (line,) = result.stderr.decode().splitlines()
     assert "--device cpu" in line
     assert (result.returncode, result.stdout) == (3, b"")
+
+
+def test_the_example_in_the_readme_is_true(command):
+    before, after = re.findall(r"^> (.+)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    output = command("ctrlsimp", NOTICE, "--copy", "0.6", "--no-split").stdout.decode()
+    assert before.replace("**", "") in " ".join(NOTICE.read_text("utf-8").split())
+    assert after.replace("**", "") in " ".join(output.split())

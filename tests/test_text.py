@@ -40,6 +40,11 @@ def replace_all(text, old, new, **options):
             ["The office opens at nine on weekdays.", "The garage opens at ten on Saturdays."],
         ),
         ("Item     Cost\nRent     400\n", []),
+        (
+            "1.2. Previous versions ...... 3\n\n1.2. Previous versions\n\nNone exist.",
+            ["None exist."],
+        ),
+        ("1. Bring socks\n2. Bring lunch\n", ["Bring socks", "Bring lunch"]),
         ("> We shall commence at noon.\n", []),
         ("Ann Lee\n4 Mill Lane\nLeeds\n\nDear Ann,\n", ["Dear Ann,"]),
         ("Type this:\n\n    apt remove additional\n", ["Type this:"]),

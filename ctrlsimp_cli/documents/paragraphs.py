@@ -9,8 +9,8 @@ _BULLET = r"[-*+•‣◦▪·–]|o(?= {2})"
 _NUMBER = r"\(?(?:\d{1,3}|[A-Za-z]|[ivx]{2,5})[.)]|\d{1,3}(?:\.\d{1,3}){1,6}(?:\.|(?=\s+[A-Z]))"
 _PREFIX = re.compile(rf"[\s\ufeff]*((?:{_BULLET}|{_NUMBER})\s+(?=\S))?")
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
-# Columns, rules, boxes, quoted mail and lines of code.
-_NOT_PROSE = re.compile(r"[^.!?:\s](?: {3}|\t)|[-=_*~#]{4}|[|\u2500-\u257f]|^>|[{}]$|\);$")
+# Columns, rules, tables of contents, boxes, quoted mail and lines of code.
+_NOT_PROSE = re.compile(r"[^.!?:\s](?: {3}|\t)|[-=_*~#]{4}|\.{5}|[|\u2500-\u257f]|^>|[{}]$|\);$")
 _ENDS_SENTENCE = re.compile(r"[.!?:][\"'”’)\]]*$")
 _NEVER_LAST = frozenset("a an and by for from in is of on or that the to with".split())
 
@@ -66,8 +66,9 @@ def find_paragraphs(lines: list[Line]) -> Iterator[range]:
         start = indices[0]
         for index, joined in enumerate([*_joins([lines[i] for i in indices]), False], start + 1):
             if not joined:
-                is_label = _is_command(lines[start]) or (start < last and _is_heading(lines[start]))
-                if index - start > 1 or not is_label:
+                line = lines[start]
+                is_heading = start < last and _is_heading(line, alone=len(indices) == 1)
+                if index - start > 1 or not (is_heading or _is_command(line)):
                     yield range(start, index)
                 start = index
 
@@ -85,16 +86,18 @@ def _is_prose(line: Line) -> bool:
     return bool(line.body) and not _NOT_PROSE.search(line.body)
 
 
-def _is_heading(line: Line) -> bool:
-    return _is_bare(line) and not line.body[0].islower() and len(line.body) <= _LONGEST_HEADING
+def _is_heading(line: Line, *, alone: bool) -> bool:
+    """A numbered line is a heading only between blank lines; otherwise it is in a list."""
+    is_numbered = any(map(str.isdigit, line.prefix))
+    if line.is_item and not (alone and is_numbered):
+        return False
+    body = line.body
+    return body[-1].isalnum() and not body[0].islower() and len(body) <= _LONGEST_HEADING
 
 
 def _is_command(line: Line) -> bool:
-    return _is_bare(line) and line.body[0].islower() and line.indent >= 2
-
-
-def _is_bare(line: Line) -> bool:
-    return line.body[-1].isalnum() and not line.is_item
+    is_bare = line.body[0].islower() and line.body[-1].isalnum()
+    return is_bare and line.indent >= 2 and not line.is_item
 
 
 def _joins(run: list[Line]) -> list[bool]:
