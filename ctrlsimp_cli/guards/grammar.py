@@ -7,7 +7,7 @@ from ctrlsimp_cli.words import words
 _VOWEL_SOUND = r"(?:(?!on[ec]|eu)[aeio]|u(?!ni[^dmn]|s[aeu]|ti|r[aei])|hour|hono|hone|heir)"
 _WRONG_ARTICLE = re.compile(
     rf"\b[Aa] {_VOWEL_SOUND}|\b[Aa]n (?!{_VOWEL_SOUND})[a-z]"
-    r"|\b[Aa](?:n|ny)? (?:more|many|next|enough)\b"
+    r"|\b[Aa](?:n|ny)? (?:more|many|enough)\b"
 )
 _LIST_WORDS = frozenset("a an and nor or other the".split())
 _NEAR = 4  # words
