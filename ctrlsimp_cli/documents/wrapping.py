@@ -25,7 +25,7 @@ def rewrap(lines: Sequence[Line], source: str, edits: Sequence[Edit]) -> str:
     while word := _WORD.search(text, position):
         start = word.start()
         model = starts.get(start) if output else lines[0]
-        if model is None or (output and model is lines[0]):
+        if model is None:
             model = replace(lines[1], padding=lines[0].padding)
         position = word.end()
         room = width - model.indent
