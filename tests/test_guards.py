@@ -78,6 +78,7 @@ def test_only_known_edits_are_applied(parse, source, rewrite, expected):
         ("You can’t park here.", "can’t", "can", "negation"),
         ("Write to the Purchase Office.", "Purchase", "Buy", "name"),
         ("The lease shall end in May.", "shall", "must", "duty"),
+        ("The scheme shall be known by its old name.", "shall", "must", "duty"),
         ("I shall visit on Monday.", "shall", "must", "duty"),
         ("WE SHALL PAY.", "SHALL", "MUST", "name"),
         ("See example.org/commence today.", "commence", "start", "address"),

@@ -16,8 +16,8 @@ from ctrlsimp_cli.words import added_sentences, is_negation, words
 _NAMES = frozenset("EVENT FAC GPE LANGUAGE LAW LOC NORP ORG PERSON PRODUCT WORK_OF_ART".split())
 _STATES = frozenset(
     "apply be become begin bind cease commence consider consist constitute construe continue deem "
-    "end entitle exist expire govern have include lapse mean prevail refer remain survive "
-    "terminate".split()
+    "end entitle exist expire govern have include know lapse mean preempt prevail refer remain "
+    "survive terminate".split()
 )
 _PLAIN_WORDS = re.compile(r"[(\[]*[\w\s'’,-]*[)\].,;:!?]*")
 _GAP = re.compile(r"[\s—–]|(?<=\w)--")
