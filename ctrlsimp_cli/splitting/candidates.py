@@ -22,6 +22,11 @@ _LENGTH_RATIOS = (0.5, 1.5)  # the paper's bounds
 class Candidate:
     rules: tuple[str, ...]  # one name for each cut
     draft: Draft
+    deletes: bool = False
+
+    def fits(self) -> bool:
+        ratio = length_ratio(self.draft.source, self.draft.text)
+        return _LENGTH_RATIOS[0] <= ratio <= _LENGTH_RATIOS[1]
 
 
 def find_candidates(sentence: Tokens, keep: Sequence[Span] = ()) -> list[Candidate]:
