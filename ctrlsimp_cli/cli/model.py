@@ -10,7 +10,6 @@ from ctrlsimp_cli.cli import console, flags, training
 from ctrlsimp_cli.documents.corpus import read_lines, read_rows
 from ctrlsimp_cli.edits import Block, apply_edits
 from ctrlsimp_cli.errors import FileError
-from ctrlsimp_cli.pipeline.options import Options
 from ctrlsimp_cli.pipeline.results import block_edits
 
 app = console.new_app("Fetch, inspect, train and score the models of ctrlsimp.")
@@ -57,9 +56,14 @@ def evaluate(
         Path | None,
         Option(metavar="FILE", help="Score these lines, one for each row, instead of our own."),
     ] = None,
-    copy: flags.Copy = flags.DEFAULT_COPY,
-    split: flags.Split = True,
-    paraphrase: flags.Paraphrase = True,
+    preset: flags.Preset = "balanced",
+    copy: flags.Copy = None,
+    split: flags.Split = None,
+    delete: flags.Delete = None,
+    paraphrase: flags.Paraphrase = None,
+    splitter: flags.Splitter = None,
+    dissim_jar: flags.DissimJar = None,
+    beam: flags.Beam = None,
     no_guards: flags.NoGuards = False,
     device: flags.Device = "auto",
     threads: flags.Threads = None,
@@ -77,17 +81,24 @@ def evaluate(
                 "Give one line for each row."
             )
     else:
-        options = Options(
-            copy=flags.parse_copy(copy),
+        options = flags.build_options(
+            preset,
+            copy=copy,
             split=split,
+            delete=delete,
             paraphrase=paraphrase,
+            splitter=splitter,
+            dissim_jar=dissim_jar,
+            beam=beam,
             guards=not no_guards,
             lines=True,
         )
         console.prepare_models(quiet=False)
         from ctrlsimp_cli import Simplifier
 
-        simplifier = Simplifier(options, device=device, threads=threads, model=model)
+        simplifier = Simplifier(
+            options, device=device, threads=threads, model=model, dissim_jar=dissim_jar
+        )
         simplifier.load()
         with console.progress_bar("Simplifying") as progress:
             results = simplifier.simplify_blocks([Block(row[0]) for row in rows], progress)

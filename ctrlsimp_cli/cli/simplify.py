@@ -12,7 +12,6 @@ from typer import Argument, Option
 from ctrlsimp_cli.cli import console, flags, streams
 from ctrlsimp_cli.documents.text_file import write_path
 from ctrlsimp_cli.errors import UsageError
-from ctrlsimp_cli.pipeline.options import Options
 from ctrlsimp_cli.reports.summary import left_alone, refusals, summary
 
 app = console.new_app()
@@ -25,9 +24,14 @@ def simplify(
         list[str] | None,
         Argument(metavar="[PATH]", help="A text file, or - for standard input."),
     ] = None,
-    copy: flags.Copy = flags.DEFAULT_COPY,
-    split: flags.Split = True,
-    paraphrase: flags.Paraphrase = True,
+    preset: flags.Preset = "balanced",
+    copy: flags.Copy = None,
+    split: flags.Split = None,
+    delete: flags.Delete = None,
+    paraphrase: flags.Paraphrase = None,
+    splitter: flags.Splitter = None,
+    dissim_jar: flags.DissimJar = None,
+    beam: flags.Beam = None,
     no_guards: flags.NoGuards = False,
     lines: Annotated[
         bool, Option("--lines", help="Each line is one unit: line N out answers line N in.")
@@ -55,10 +59,15 @@ def simplify(
     if version:
         typer.echo(f"ctrlsimp {metadata.version('ctrlsimp')}")
         return
-    options = Options(
-        copy=flags.parse_copy(copy),
+    options = flags.build_options(
+        preset,
+        copy=copy,
         split=split,
+        delete=delete,
         paraphrase=paraphrase,
+        splitter=splitter,
+        dissim_jar=dissim_jar,
+        beam=beam,
         guards=not no_guards,
         lines=lines,
     )
@@ -86,6 +95,7 @@ def simplify(
         model=model,
         spacy_model=spacy_model,
         offline=offline,
+        dissim_jar=dissim_jar,
     )
     simplifier.load()  # before our bar starts, since a download draws its own
     with console.progress_bar("Simplifying", quiet=quiet) as progress:

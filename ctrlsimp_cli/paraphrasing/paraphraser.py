@@ -1,6 +1,7 @@
 """Sentences in, rewrites out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 from ctrlsimp_cli.paraphrasing.chunks import cut_chunks, join_rewrites
 from ctrlsimp_cli.paraphrasing.controls import Controls
@@ -26,23 +27,40 @@ class Paraphraser:
         sentences: Sequence[str],
         controls: Controls,
         advance: Callable[[float], None] = lambda share: None,
+        *,
+        beam: int = 1,
     ) -> list[str | None]:
         """One rewrite for each sentence that `fits`; None where the model ran on and on."""
         chunked = [cut_chunks(sentence) for sentence in sentences]
-        distinct = list(dict.fromkeys(chunk for chunks in chunked for chunk in chunks))
-        sources = [self._tokens(chunk) for chunk in distinct]
-        outputs = decode(self._network, sources, controls, self._threads, advance)
-        rewrites = {
-            chunk: self._network.tokenizer.decode(tokens)
-            for chunk, tokens in zip(distinct, outputs, strict=True)
-            if tokens
-        }
+        found = self._outputs(chain.from_iterable(chunked), controls, beam, advance)
+        rewrites = {chunk: outputs[0] for chunk, outputs in found.items() if outputs}
         return [
             join_rewrites(chunks, [rewrites[chunk] for chunk in chunks])
             if all(chunk in rewrites for chunk in chunks)
             else None
             for chunks in chunked
         ]
+
+    def alternatives(
+        self, sentences: Sequence[str], controls: Controls, beam: int
+    ) -> list[list[str]]:
+        """Up to `beam` distinct outputs for each whole sentence, best first.
+
+        There are none for a sentence that does not fit, or on which the model ran on and on.
+        """
+        found = self._outputs(filter(self.fits, sentences), controls, beam, lambda share: None)
+        return [list(found.get(sentence, ())) for sentence in sentences]
+
+    def _outputs(
+        self, texts: Iterable[str], controls: Controls, beam: int, advance: Callable[[float], None]
+    ) -> dict[str, list[str]]:
+        distinct = list(dict.fromkeys(texts))
+        sources = [self._tokens(text) for text in distinct]
+        outputs = decode(self._network, sources, controls, self._threads, advance)
+        return {
+            text: [self._network.tokenizer.decode(tokens)] if tokens else []
+            for text, tokens in zip(distinct, outputs, strict=True)
+        }
 
     def _tokens(self, sentence: str) -> list[int]:
         tokens: list[int] = self._network.tokenizer.encode(" ".join(sentence.split())).ids

@@ -13,6 +13,7 @@ from ctrlsimp_cli.runtime.devices import choose_device, usable_cores
 from ctrlsimp_cli.runtime.model_folder import RANKER, ModelFolder, graph_file
 from ctrlsimp_cli.runtime.network import Network
 from ctrlsimp_cli.runtime.parser import load_parser
+from ctrlsimp_cli.splitting.dissim import DisSim
 
 _MOST_DEFAULT_THREADS = 4  # each thread holds a batch of its own, and so adds to the memory
 
@@ -26,6 +27,7 @@ class Models:
         model: str | Path | None = None,
         spacy_model: str | Path | None = None,
         offline: bool = False,
+        dissim_jar: str | Path | None = None,
     ) -> None:
         if device not in ("auto", "cuda", "cpu"):
             raise UsageError(f"--device must be auto, cuda or cpu, not {device!r}.")
@@ -34,11 +36,15 @@ class Models:
         self.folder = ModelFolder.open(None if model is None else Path(model))
         self.device = choose_device(device, self.folder.file(graph_file("select", "fp16")))
         self.threads = threads or min(usable_cores(), _MOST_DEFAULT_THREADS)
-        self._spacy_model, self._offline = spacy_model, offline
+        self._spacy_model, self._offline, self._dissim_jar = spacy_model, offline, dissim_jar
 
     @cached_property
     def parser(self) -> Language:
         return load_parser(self._spacy_model, offline=self._offline)
+
+    @cached_property
+    def dissim(self) -> DisSim:
+        return DisSim(self._dissim_jar)
 
     @cached_property
     def ranker(self) -> Ranker:

@@ -1,15 +1,33 @@
 """What the user asks of a simplification."""
 
 from dataclasses import dataclass
+from typing import Any, Literal, Self
 
 from ctrlsimp_cli.errors import UsageError
+
+WIDEST_BEAM = 16  # the paper uses 10; time, and the memory for one sentence, grow with the width
+SPLITTERS = ("rules", "dissim")
+PRESETS: dict[str, dict[str, Any]] = {
+    "balanced": {},
+    "split": {"focus": "split"},
+    "delete": {"split": False, "delete": True, "focus": "delete"},
+    "paraphrase": {"split": False},
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
+    """`focus` splits wherever possible, or deletes to under 0.7 of the length where possible,
+    instead of where the ranker prefers it. It has no effect while that operation is off.
+    """
+
     copy: float | None = 0.7  # the share of words to keep, a soft aim; None lets the model choose
     split: bool = True
+    delete: bool = False  # secondary detail may be dropped
     paraphrase: bool = True
+    focus: Literal["split", "delete"] | None = None
+    splitter: str = "rules"  # or "dissim", the user's build of the original
+    beam: int = 1  # 1 is greedy decoding; a wider beam also gives more neural candidates
     guards: bool = True  # off, every edit that the paraphraser proposes is applied
     lines: bool = False  # each line is one unit, and owes nothing to the others
 
@@ -17,3 +35,19 @@ class Options:
         if self.copy is not None and not 0 < self.copy <= 1:
             hint = f"Did you mean {self.copy / 100:g}?" if 10 <= self.copy <= 100 else "Try 0.6."
             raise UsageError(f"--copy must be above 0 and at most 1, not {self.copy:g}. {hint}")
+        if not isinstance(self.beam, int) or not 1 <= self.beam <= WIDEST_BEAM:
+            raise UsageError(
+                f"--beam must be a whole number from 1 to {WIDEST_BEAM}, not {self.beam!r}."
+            )
+        if self.splitter not in SPLITTERS:
+            raise UsageError(f"--splitter must be {' or '.join(SPLITTERS)}, not {self.splitter!r}.")
+        if self.focus not in ("split", "delete", None):
+            raise UsageError(f"focus must be 'split', 'delete' or None, not {self.focus!r}.")
+
+    @classmethod
+    def preset(cls, name: str, **overrides: Any) -> Self:
+        """The options of one of `PRESETS`, with any fields set otherwise."""
+        if name not in PRESETS:
+            *others, last = PRESETS
+            raise UsageError(f"--preset must be {', '.join(others)} or {last}, not {name!r}.")
+        return cls(**PRESETS[name] | overrides)

@@ -13,9 +13,12 @@ UNFINISHED = "the model did not finish its rewrite"
 
 @dataclass(frozen=True)
 class Change:
-    """A group of edits and the verdict on it. Offsets refer to the sentence's `source`."""
+    """A group of edits and the verdict on it. Offsets refer to the sentence's `source`.
 
-    operation: Literal["split", "paraphrase"]
+    A "delete" is a change of structure that drops words. It may split the sentence as well.
+    """
+
+    operation: Literal["split", "delete", "paraphrase"]
     edits: Group
     refused_because: str | None = None
 

@@ -23,6 +23,7 @@ class Simplifier:
 
     `device` is "auto", "cuda" or "cpu". `model` is a folder that `ctrlsimp-model export` wrote.
     With `offline`, a model that is not yet cached is an error instead of a download.
+    `dissim_jar` is for `Options(splitter="dissim")`; by default CTRLSIMP_DISSIM_JAR names it.
     """
 
     def __init__(
@@ -34,16 +35,25 @@ class Simplifier:
         model: str | Path | None = None,
         spacy_model: str | Path | None = None,
         offline: bool = False,
+        dissim_jar: str | Path | None = None,
     ) -> None:
         self.options = options or Options()
         self._models = Models(
-            device=device, threads=threads, model=model, spacy_model=spacy_model, offline=offline
+            device=device,
+            threads=threads,
+            model=model,
+            spacy_model=spacy_model,
+            offline=offline,
+            dissim_jar=dissim_jar,
         )
 
     def load(self) -> None:
         """Fetch and load now the large models that the options need, instead of on first use."""
+        options = self.options
+        if options.splitter == "dissim":
+            _ = self._models.dissim  # first, so that a missing jar or Java costs no download
         _ = self._models.parser
-        if self.options.paraphrase:
+        if options.paraphrase or options.focus or options.beam > 1:  # the neural splitter uses it
             _ = self._models.paraphraser
 
     def describe(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
 from ctrlsimp_cli.pipeline.results import SentenceResult
-from ctrlsimp_cli.words import count_kept, words
+from ctrlsimp_cli.words import added_sentences, count_kept, words
 
 _MOST_LISTED = 10
 
@@ -13,13 +13,15 @@ def summary(sentences: Sequence[SentenceResult]) -> str:
     if not sentences:
         return "no prose found; nothing changed"
     changes = [change for sentence in sentences for change in sentence.changes]
-    splits = sum(change.operation == "split" for change in changes)
-    refused = sum(not change.applied for change in changes)
+    rewordings = [change.applied for change in changes if change.operation == "paraphrase"]
+    structure = f"{sum(map(_was_split, sentences)):,} split"
+    if shortened := sum(_underwent(sentence, "delete") for sentence in sentences):
+        structure += f", {shortened:,} shortened"
     kept = sum(count_kept(sentence.source, sentence.output) for sentence in sentences)
     total = sum(len(words(sentence.source)) for sentence in sentences)
     return (
         f"sentences: {sum(bool(s.edits) for s in sentences):,} of {len(sentences):,} changed, "
-        f"{splits:,} split; rewordings: {len(changes) - splits - refused:,} made, {refused:,} "
+        f"{structure}; rewordings: {sum(rewordings):,} made, {rewordings.count(False):,} "
         f"refused; words kept: {kept / total if total else 1:.0%}"
     )
 
@@ -41,3 +43,13 @@ def refusals(sentences: Sequence[SentenceResult]) -> Iterator[str]:
             if not change.applied:
                 edits = (f'"{e.span.of(source)}" -> "{e.new_text(source)}"' for e in change.edits)
                 yield f"refused {' with '.join(edits)}: {change.refused_because}"
+
+
+def _underwent(sentence: SentenceResult, operation: str) -> bool:
+    return any(change.applied and change.operation == operation for change in sentence.changes)
+
+
+def _was_split(sentence: SentenceResult) -> bool:
+    if _underwent(sentence, "delete") and added_sentences(sentence.source, sentence.output) > 0:
+        return True
+    return _underwent(sentence, "split")
