@@ -1,20 +1,20 @@
-"""Greedy decoding, in batches of similar length."""
+"""Decoding in batches of similar length, greedily or with a beam."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from math import ceil
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ctrlsimp_cli.errors import ModelError
+from ctrlsimp_cli.paraphrasing.beam import Ids, search
 from ctrlsimp_cli.paraphrasing.controls import Controls
-from ctrlsimp_cli.runtime.network import Network
+from ctrlsimp_cli.runtime.network import Cache, Network
 from ctrlsimp_cli.runtime.tokens import END, pad_rows
 
 _BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}  # the cache takes about 75 kB a token in fp32
 _DROP_SHARE = 0.125  # dropping rows copies the cache, so wait until this share has finished
-
-Ids = Sequence[int]
 
 
 def decode(
@@ -24,30 +24,44 @@ def decode(
     threads: int,
     advance: Callable[[float], None] = lambda share: None,
 ) -> list[Ids | None]:
-    """The rewrite of each source, or None where the model ran on and did not end its sentence.
+    """The greedy rewrite of each source, or None where the model ran on and did not end it."""
+    found = decode_alternatives(network, sources, controls, 1, threads, advance)
+    return [outputs[0] if outputs else None for outputs in found]
+
+
+def decode_alternatives(
+    network: Network,
+    sources: Sequence[Ids],
+    controls: Controls,
+    beam: int,
+    threads: int,
+    advance: Callable[[float], None] = lambda share: None,
+) -> list[list[Ids]]:
+    """Up to `beam` finished rewrites of each source, best first.
 
     `advance` is told what share of the work each finished batch was.
     """
     # On a CPU, one batch for each thread is faster than all threads on one batch.
     workers = threads if network.device.kind == "cpu" else 1
     total = sum(map(len, sources))
-    rounds = ceil(total / (_BATCH_TOKENS[network.device.kind] * workers))
+    # A sentence takes `beam` rows of the cache, so a wider beam gets smaller batches.
+    rounds = ceil(total * beam / (_BATCH_TOKENS[network.device.kind] * workers))
     batches = list(_batches(sources, total / max(rounds * workers, 1)))
-    rewrites: list[Ids | None] = [None] * len(sources)
+    rewrites: list[list[Ids]] = [[] for _ in sources]
 
-    def run(batch: list[int]) -> list[Ids | None]:
-        return _decode_batch(network, [sources[index] for index in batch], controls)
+    def run(batch: list[int]) -> list[list[Ids]]:
+        return _decode_batch(network, [sources[index] for index in batch], controls, beam)
 
     pool = ThreadPoolExecutor(workers)
     try:
         for batch, results in zip(batches, pool.map(run, batches), strict=True):
-            for index, rewrite in zip(batch, results, strict=True):
-                rewrites[index] = rewrite
+            for index, outputs in zip(batch, results, strict=True):
+                rewrites[index] = outputs
             advance(sum(len(sources[index]) for index in batch) / total)
     except RuntimeError as error:
         raise ModelError(
             f"The paraphraser failed on {network.device.kind} ({str(error).splitlines()[0]}). "
-            "If memory ran out, try --device cpu or fewer --threads."
+            "If memory ran out, try --device cpu, fewer --threads or a smaller --beam."
         ) from error
     finally:
         pool.shutdown(cancel_futures=True)
@@ -66,20 +80,29 @@ def _batches(sources: Sequence[Ids], size: float) -> Iterator[list[int]]:
         yield batch
 
 
-def _decode_batch(network: Network, sources: Sequence[Ids], controls: Controls) -> list[Ids | None]:
+def _decode_batch(
+    network: Network, sources: Sequence[Ids], controls: Controls, beam: int
+) -> list[list[Ids]]:
     cache = network.encode(pad_rows(sources), np.stack([controls.encode()] * len(sources)))
-    limits = np.array([len(source) * 3 // 2 + 8 for source in sources])
-    written = np.empty((len(sources), limits.max()), np.int64)
-    rewrites: list[Ids | None] = [None] * len(sources)
+    limits = [len(source) * 3 // 2 + 8 for source in sources]
+    if beam == 1:
+        return _greedy(network, cache, np.array(limits, np.int64))
+    return search(network, cache, limits, beam)
 
-    rows = np.arange(len(sources))  # the sentence in each row of the cache
-    running = np.ones(len(sources), bool)
-    tokens = np.full(len(sources), END, np.int64)
+
+def _greedy(network: Network, cache: Cache, limits: NDArray[np.int64]) -> list[list[Ids]]:
+    """What a beam of one finds, without fetching the logits or copying the cache at each step."""
+    written = np.empty((len(limits), limits.max()), np.int64)
+    rewrites: list[list[Ids]] = [[] for _ in limits]
+
+    rows = np.arange(len(limits))  # the sentence in each row of the cache
+    running = np.ones(len(limits), bool)
+    tokens = np.full(len(limits), END, np.int64)
     for position in range(limits.max()):
         tokens = network.step(tokens, cache)
         written[rows, position] = tokens
         for row in rows[running & (tokens == END)]:
-            rewrites[row] = written[row, :position].tolist()
+            rewrites[row].append(written[row, :position].tolist())
         running &= (tokens != END) & (position + 1 < limits[rows])
         if not running.any():
             break

@@ -5,7 +5,7 @@ from itertools import chain
 
 from ctrlsimp_cli.paraphrasing.chunks import cut_chunks, join_rewrites
 from ctrlsimp_cli.paraphrasing.controls import Controls
-from ctrlsimp_cli.paraphrasing.decoding import decode
+from ctrlsimp_cli.paraphrasing.decoding import decode_alternatives
 from ctrlsimp_cli.runtime.network import Network
 from ctrlsimp_cli.runtime.tokens import MAX_TOKENS
 
@@ -56,10 +56,11 @@ class Paraphraser:
     ) -> dict[str, list[str]]:
         distinct = list(dict.fromkeys(texts))
         sources = [self._tokens(text) for text in distinct]
-        outputs = decode(self._network, sources, controls, self._threads, advance)
-        return {
-            text: [self._network.tokenizer.decode(tokens)] if tokens else []
-            for text, tokens in zip(distinct, outputs, strict=True)
+        found = decode_alternatives(self._network, sources, controls, beam, self._threads, advance)
+        spell = self._network.tokenizer.decode
+        return {  # different tokens can spell the same text
+            text: list(dict.fromkeys(spell(tokens) for tokens in outputs if tokens))
+            for text, outputs in zip(distinct, found, strict=True)
         }
 
     def _tokens(self, sentence: str) -> list[int]:
