@@ -61,6 +61,37 @@ def test_the_licence_is_reworded_and_gains_no_sentence(command, shared):
         assert re.findall(kept, output) == re.findall(kept, source)
 
 
+def test_presets_and_flags_reach_the_text(command):
+    text = (
+        b"The council closed the old bridge over the river in March, but the drivers from the "
+        b"northern villages will commence a protest on the road in the morning."
+    )
+
+    def output(flags):
+        return command("ctrlsimp", *flags.split(), stdin=text).stdout
+
+    split = output("--preset split --no-paraphrase")
+    assert added_sentences(text.decode(), split.decode()) > 0
+    assert b"commence" in split
+    reworded = output("--no-split --preset split --beam 3")
+    assert added_sentences(text.decode(), reworded.decode()) == 0
+    assert re.search(rb"will (start|begin) a protest", reworded)
+
+
+@pytest.mark.parametrize("flags", ["--preset delete", "--no-delete --preset delete"])
+def test_a_deletion_is_shown_and_counted_only_when_asked_for(command, flags):
+    text = (
+        b"The old bridge, which was built by a local firm in the last years of the war, "
+        b"will close for repairs at the end of March."
+    )
+    arguments = (*flags.split(), "--no-paraphrase", "--diff")
+    result = command("ctrlsimp", *arguments, stdin=text, FORCE_COLOR="1")
+    asked = "--no-delete" not in flags
+    assert bool(re.search(rb"\[-.*local firm.*-\]", result.stdout)) == asked
+    assert (b"1 shortened" in result.stderr) == asked
+    assert b"0 made" in result.stderr
+
+
 def test_line_n_out_answers_line_n_in(command):
     result = command("ctrlsimp", "-", "--lines", stdin=HARD + b"\r\n\r\n42\r\n" + HARD)
     first, blank, number, last = result.stdout.split(b"\r\n")

@@ -249,6 +249,20 @@ def test_a_java_that_cannot_start_is_an_error(dissim_double, scratch, monkeypatc
         DisSim(dissim_double).selections([SENTENCE])
 
 
+@pytest.mark.slow
+def test_the_command_splits_with_the_jar_and_leaves_nothing(command, dissim_double, scratch):
+    first = "The council closed the old bridge over the river in March"
+    second = "drivers from the northern villages still use the road every morning"
+    flags = ("--splitter", "dissim", "--dissim-jar", dissim_double, "--preset", "split")
+    text = f"{first}, but {second}.\n"
+    result = command("ctrlsimp", *flags, "--no-paraphrase", stdin=text.encode())
+    # Our own rules would keep the "But".
+    assert (result.returncode, result.stdout.decode()) == (0, f"{first}. {second.capitalize()}.\n")
+    (line,) = result.stderr.decode().splitlines()
+    assert "1 split" in line
+    assert not list(scratch.iterdir())
+
+
 @pytest.fixture
 def script(dissim_double, scratch):
     """Starts a user's script that has no __main__ guard and never calls close()."""
