@@ -1,0 +1,121 @@
+"""The paper's second source of candidates: the paraphraser, asked to split or to shorten."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from spacy.lang.en.stop_words import STOP_WORDS
+from spacy.language import Language
+from spacy.tokens import Span as Tokens
+
+from ctrlsimp_cli.edits import Span
+from ctrlsimp_cli.paraphrasing.alignment import Alignment
+from ctrlsimp_cli.paraphrasing.controls import Controls
+from ctrlsimp_cli.paraphrasing.paraphraser import Paraphraser
+from ctrlsimp_cli.splitting.candidates import Candidate
+from ctrlsimp_cli.splitting.draft import Draft
+from ctrlsimp_cli.splitting.faithful import Parse
+from ctrlsimp_cli.splitting.outside import (
+    draft_of,
+    faithful_deletion,
+    faithful_split,
+    parse_with,
+    without,
+)
+from ctrlsimp_cli.words import SENTENCE_END, WORD, is_negation, words
+
+SPLIT = Controls(copy=1.0, length=1.05, added_sentences=1)
+# The model overshoots the length by about 0.15, and ignores it if asked to copy every word.
+DELETE = Controls(copy=0.6, length=0.5, added_sentences=0)
+
+_WIDE_BEAM = 10  # the paper's, for each kind
+_LEAST_JACCARD = 0.5
+_SMALL_FACTS = frozenset("if unless until except only may might must or".split())
+
+
+def neural_candidates(
+    sentences: Sequence[Tokens],
+    keeps: Sequence[Sequence[Span]],
+    paraphraser: Paraphraser,
+    parser: Language,
+    *,
+    split: bool,
+    delete: bool,
+    beam: int,
+    guards: bool,
+) -> list[list[Candidate]]:
+    """A list for each sentence, splits first. No candidate touches a span in its `keeps`."""
+    texts = [sentence.text for sentence in sentences]
+
+    def outputs(controls: Controls, wanted: bool) -> list[list[str]]:
+        if not (wanted and texts):
+            return [[] for _ in texts]
+        return paraphraser.alternatives(texts, controls, 1 if beam == 1 else _WIDE_BEAM)
+
+    found = []
+    for sentence, keep, splits, deletions in zip(
+        sentences, keeps, outputs(SPLIT, split), outputs(DELETE, delete), strict=True
+    ):
+        candidates = [
+            *_splits(sentence, keep, splits, parse_with(parser), guards),
+            *_deletions(sentence, keep, deletions, guards),
+        ]
+        usable = {
+            candidate.draft.text: candidate
+            for candidate in candidates
+            if (delete or not candidate.deletes) and candidate.fits() and _is_close(candidate.draft)
+        }
+        found.append(list(usable.values()))
+    return found
+
+
+def _splits(
+    sentence: Tokens, keep: Sequence[Span], outputs: Sequence[str], parse: Parse, guards: bool
+) -> Iterator[Candidate]:
+    source = sentence.text
+    for output in outputs:
+        parts = _sentences(source, output)
+        if guards:
+            parts = faithful_split(sentence, parts, keep, parse)
+        if len(parts) > 1 and (draft := draft_of(source, parts, keep)):
+            yield Candidate(("neural_split",), draft, not guards and _drops_a_fact(draft))
+
+
+def _deletions(
+    sentence: Tokens, keep: Sequence[Span], outputs: Sequence[str], guards: bool
+) -> Iterator[Candidate]:
+    source = sentence.text
+    for output in outputs:
+        text = without(source, faithful_deletion(sentence, output, keep)) if guards else output
+        is_shorter = len(words(text)) < len(words(source))
+        is_one = guards or len(_sentences(source, text)) == 1
+        if is_shorter and is_one and (draft := draft_of(source, [text], keep)):
+            yield Candidate(("neural_delete",), draft, deletes=True)
+
+
+def _sentences(source: str, output: str) -> list[str]:
+    """Cut at the stops that the model added, and not at the source's "Dr." or "U.S."."""
+    ends = [
+        match.end()
+        for match in SENTENCE_END.finditer(output)
+        if f"{output[: match.start() + 1].split()[-1]} " not in source
+    ]
+    return [output[start:end].strip() for start, end in pairwise([0, *ends, len(output)])]
+
+
+def _is_close(draft: Draft) -> bool:
+    old, new = set(words(draft.source)), set(words(draft.text))
+    return len(old & new) > _LEAST_JACCARD * len(old | new)
+
+
+def _drops_a_fact(draft: Draft) -> bool:
+    """Whether a number, negation or condition is gone, or a word with none in its place."""
+    alignment = Alignment(draft.source, draft.text)
+    for hunk in alignment.hunks():
+        old, new = alignment.phrases(hunk)
+        lost = [word for word in old if WORD.match(word) and word not in alignment.new]
+        if any(word in _SMALL_FACTS or is_negation(word) or word[0].isdigit() for word in lost):
+            return True
+        gained = [word for word in new if WORD.match(word) and word not in alignment.old]
+        if sum(word not in STOP_WORDS for word in lost) > len(gained):
+            return True
+    return False
