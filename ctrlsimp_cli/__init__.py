@@ -1,5 +1,6 @@
 """Turn hard English into plain English. The names in `__all__` are the Python API."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,9 @@ __all__ = [
     "UsageError",
     "simplify_file",
 ]
+
+# ONNX Runtime's builds report usage to their maker unless this is set before they are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # These import spaCy and ONNX Runtime, which `ctrlsimp --help` should not wait for.
 _ON_FIRST_USE = {"Simplifier": "simplifier", "simplify_file": "file_job"}

@@ -25,6 +25,16 @@ class Sentence:
     terms: Sequence[Span]  # reworded only with the guards off
     goes_on: bool  # it finishes an earlier block's "We may end the lease if:", so is never split
 
+    @property
+    def fixed(self) -> list[Span]:
+        """What no split or deletion may touch. A quotation's closing comma may become a stop."""
+        text = self.tokens.text
+        quoted = [
+            Span(span.start, span.end - 2) if text[: span.end].endswith((',"', ",”")) else span
+            for span in self.quoted
+        ]
+        return [*self.protected, *quoted]
+
 
 class Context:
     """With `independent`, no block owes anything to another."""

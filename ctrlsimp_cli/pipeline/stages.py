@@ -1,4 +1,4 @@
-"""The way of a batch of sentences: split, rank, paraphrase, guard."""
+"""The way of a batch of sentences: split or delete, paraphrase, guard."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.pipeline.options import Options
 from ctrlsimp_cli.pipeline.results import NOT_ENGLISH, TOO_LONG, UNFINISHED, Change, SentenceResult
 from ctrlsimp_cli.pipeline.sentences import parse_each
-from ctrlsimp_cli.splitting.candidates import find_candidates
+from ctrlsimp_cli.pipeline.structure import restructure
 from ctrlsimp_cli.splitting.draft import Draft
 
 
@@ -24,6 +24,7 @@ class _Work:
     sentence: Sentence
     draft: Draft
     kept_because: str | None = None
+    deletes: bool = False
     changes: list[Change] = field(default_factory=list)  # offsets refer to the draft
 
 
@@ -33,11 +34,20 @@ def run_stages(
     options: Options,
     advance: Callable[[float], None],
 ) -> list[SentenceResult]:
-    works = [_split(sentence, models, options) for sentence in sentences]
+    texts = [sentence.tokens.text for sentence in sentences]
+    works = [
+        _Work(sentence, Draft(text), _why_kept(text, models, options))
+        for sentence, text in zip(sentences, texts, strict=True)
+    ]
+    live = [work for work in works if not work.kept_because]
+    chosen = restructure([work.sentence for work in live], models, options)
+    for work, candidate in zip(live, chosen, strict=True):
+        work.draft, work.deletes = candidate.draft, candidate.deletes
     if options.paraphrase:
-        parts = [part for work in works if not work.kept_because for part in _parts(work, models)]
+        parts = list(_parts(live, models))
         texts = [tokens.text for _, _, tokens in parts]
-        rewrites = models.paraphraser.rewrite(texts, controls_for(options.copy), advance)
+        controls = controls_for(options.copy)
+        rewrites = models.paraphraser.rewrite(texts, controls, advance, beam=options.beam)
         for (work, start, tokens), rewrite in zip(parts, rewrites, strict=True):
             if rewrite is not None:
                 work.changes += _judge(work, start, tokens, rewrite, models, options)
@@ -46,26 +56,18 @@ def run_stages(
     return [_result(work) for work in works]
 
 
-def _split(sentence: Sentence, models: Models, options: Options) -> _Work:
-    source = sentence.tokens.text
+def _why_kept(source: str, models: Models, options: Options) -> str | None:
     if options.guards and is_foreign(source):
-        return _Work(sentence, Draft(source), NOT_ENGLISH)
-    if options.paraphrase and not models.paraphraser.fits(source):
-        return _Work(sentence, Draft(source), TOO_LONG)
-    if not options.split or sentence.goes_on:
-        return _Work(sentence, Draft(source))
-    candidates = find_candidates(sentence.tokens, [*sentence.protected, *sentence.quoted])
-    return _Work(sentence, models.ranker.choose(candidates).draft)
+        return NOT_ENGLISH
+    return TOO_LONG if options.paraphrase and not models.paraphraser.fits(source) else None
 
 
-def _parts(work: _Work, models: Models) -> Iterator[tuple[_Work, int, Tokens]]:
-    """Each sentence of the draft and its offset. Reworded apart, they cannot be joined again."""
-    if not work.draft.edits:
-        yield work, 0, work.sentence.tokens
-        return
-    spans = work.draft.sentences()
-    parses = parse_each(models.parser, (span.of(work.draft.text) for span in spans))
-    for span, tokens in zip(spans, parses, strict=True):
+def _parts(works: Sequence[_Work], models: Models) -> Iterator[tuple[_Work, int, Tokens]]:
+    """Each sentence of each draft and its offset. Reworded apart, they cannot be joined again."""
+    yield from ((work, 0, work.sentence.tokens) for work in works if not work.draft.edits)
+    new = [(work, span) for work in works if work.draft.edits for span in work.draft.sentences()]
+    parses = parse_each(models.parser, (span.of(work.draft.text) for work, span in new))
+    for (work, span), tokens in zip(new, parses, strict=True):
         yield work, span.start, tokens
 
 
@@ -77,9 +79,8 @@ def _judge(
 
     sentence = work.sentence
     # A subject that the split repeats must read the same both times.
-    repeated = [p for edit in work.draft.edits for p in edit.pieces if isinstance(p, Span)]
     protected = in_part(sentence.protected)
-    verbatim = in_part([*sentence.quoted, *sentence.terms, *repeated])
+    verbatim = in_part([*sentence.quoted, *sentence.terms, *work.draft.repeated()])
     accepted: list[Edit] = []
     for proposal in propose(tokens, rewrite, models.lexicon):
         reason = damages(tokens, proposal, protected)
@@ -103,5 +104,5 @@ def _result(work: _Work) -> SentenceResult:
     for edit in sorted(at_cuts, key=lambda edit: edit.span, reverse=True):
         draft = draft.fold(edit)
     if draft.edits:
-        changes.insert(0, Change("split", draft.edits))
+        changes.insert(0, Change("delete" if work.deletes else "split", draft.edits))
     return SentenceResult(work.sentence.span, draft.source, tuple(changes), work.kept_because)

@@ -1,21 +1,28 @@
-"""The ways in which the rules can split a sentence."""
+"""The candidates for a sentence: the orderly selections from its tree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cache, partial
+from itertools import product
 
+from spacy.language import Language
 from spacy.tokens import Span as Tokens
 
-from ctrlsimp_cli.edits import Group, Span
-from ctrlsimp_cli.splitting.coordination import conjunction, semicolon
-from ctrlsimp_cli.splitting.draft import Draft
-from ctrlsimp_cli.splitting.relative import final_relative, subject_relative
+from ctrlsimp_cli.edits import Span
+from ctrlsimp_cli.pipeline.sentences import parse_each
+from ctrlsimp_cli.runtime.parser import load_parser
+from ctrlsimp_cli.splitting.cut import Anchor, Relation
+from ctrlsimp_cli.splitting.draft import Draft, draft_from
+from ctrlsimp_cli.splitting.rules import RULES
+from ctrlsimp_cli.splitting.tree import Branch, Node, Wanted, grow_trees
 from ctrlsimp_cli.words import length_ratio
 
-RULES = {rule.__name__: rule for rule in (conjunction, semicolon, subject_relative, final_relative)}
+__all__ = ["MOST_CANDIDATES", "RULES", "Candidate", "find_candidates", "rule_candidates"]
 
-_MOST_CUTS = 4  # so at most 16 candidates
+MOST_CANDIDATES = 32
 _LENGTH_RATIOS = (0.5, 1.5)  # the paper's bounds
+
+_default_parser = cache(load_parser)
 
 
 @dataclass(frozen=True)
@@ -23,37 +30,86 @@ class Candidate:
     rules: tuple[str, ...]  # one name for each cut
     draft: Draft
     deletes: bool = False
+    relations: tuple[Relation, ...] = ()  # one for each cut that a rule of ours made
+
+    @property
+    def splits(self) -> bool:
+        return len(self.draft.sentences()) > 1
 
     def fits(self) -> bool:
         ratio = length_ratio(self.draft.source, self.draft.text)
         return _LENGTH_RATIOS[0] <= ratio <= _LENGTH_RATIOS[1]
 
 
-def find_candidates(sentence: Tokens, keep: Sequence[Span] = ()) -> list[Candidate]:
-    """The unsplit sentence, then each combination of cuts. No cut touches a span in `keep`."""
-    source = sentence.text
-    cuts: list[tuple[str, Group]] = []
-    if source.endswith(".") and not source[0].islower():  # not a question or a fragment
-        taken = list(keep)
-        for name, rule in RULES.items():
-            for group in rule(sentence):
-                is_free = not any(span.overlaps(other) for span in _spans(group) for other in taken)
-                # After "9 a.m." a second full stop is wrong, and none would hide the break.
-                if is_free and not any(source[: e.span.start].endswith(".") for e in group):
-                    cuts.append((name, group))
-                    taken += [edit.span for edit in group]
+def rule_candidates(
+    sentences: Sequence[Tokens], keeps: Sequence[Sequence[Span]], parser: Language, wanted: Wanted
+) -> list[list[Candidate]]:
+    """For each sentence: itself, then the rest. None moves, repeats or drops a span to keep."""
+    trees = grow_trees(sentences, keeps, partial(parse_each, parser), wanted)
+    return [_candidates(tree, keep) for tree, keep in zip(trees, keeps, strict=True)]
 
-    candidates = []
-    for count in range(_MOST_CUTS + 1):
-        for chosen in combinations(cuts[:_MOST_CUTS], count):
-            draft = Draft(source, (edit for _, group in chosen for edit in group))
-            ratio = length_ratio(source, draft.text)
-            if not chosen or _LENGTH_RATIOS[0] <= ratio <= _LENGTH_RATIOS[1]:
-                candidates.append(Candidate(tuple(name for name, _ in chosen), draft))
+
+def find_candidates(sentence: Tokens, keep: Sequence[Span] = ()) -> list[Candidate]:
+    """`rule_candidates` for one sentence, with the default parser and the default splits."""
+    return rule_candidates([sentence], [keep], _default_parser(), Wanted())[0]
+
+
+@dataclass(frozen=True)
+class _Selection:
+    sentences: tuple[Node, ...]
+    branches: tuple[Branch, ...] = ()
+    deletes: bool = False
+    anchors: frozenset[Anchor] = frozenset(Anchor)  # what a next sentence can still point at
+
+
+def _candidates(root: Node, keep: Sequence[Span]) -> list[Candidate]:
+    candidates = [Candidate((), Draft(root.text))]
+    for selection in _selections(root, {})[1:]:
+        draft = draft_from(root.text, (node.pieces for node in selection.sentences))
+        rules = tuple(branch.rule for branch in selection.branches)
+        relations = tuple(branch.cut.relation for branch in selection.branches)
+        candidate = Candidate(rules, draft, selection.deletes, relations)
+        touched = [edit.span for edit in draft.edits] + draft.repeated()
+        if candidate.fits() and not any(a.overlaps(b) for a, b in product(touched, keep)):
+            candidates.append(candidate)
     return candidates
 
 
-def _spans(group: Group) -> list[Span]:
-    """What a cut replaces, and what it repeats: a footnote mark must not appear twice."""
-    repeated = [piece for edit in group for piece in edit.pieces if isinstance(piece, Span)]
-    return [edit.span for edit in group] + repeated
+def _selections(node: Node, known: dict[Node, list[_Selection]]) -> list[_Selection]:
+    """The node left whole, then the selections that cut it, those with the fewest cuts first."""
+    if node not in known:
+        known[node] = [_Selection((node,))] if node.is_whole else []
+        found = (s for branch in node.branches for s in _through(node, branch, known))
+        distinct: dict[tuple[Node, ...], _Selection] = {}
+        for selection in sorted(found, key=lambda selection: len(selection.branches)):
+            distinct.setdefault(selection.sentences, selection)
+        known[node] = [*known[node], *distinct.values()][:MOST_CANDIDATES]
+    return known[node]
+
+
+def _through(
+    node: Node, branch: Branch, known: dict[Node, list[_Selection]]
+) -> Iterator[_Selection]:
+    cut = branch.cut
+    if branch.core:
+        anchors = {Anchor.SUBJECT, Anchor.MAIN_CLAUSE} | _same_ending(node, branch.core)
+        for core in _selections(branch.core, known):
+            yield _Selection(core.sentences, (branch, *core.branches), True, core.anchors & anchors)
+    if branch.parts:
+        anchors = _same_ending(node, branch.parts[1])
+        if cut.context_first:
+            anchors |= {Anchor.SUBJECT, Anchor.MAIN_CLAUSE}
+        elif cut.points_at is Anchor.SUBJECT:
+            anchors.add(Anchor.SUBJECT)
+        for first, second in product(*(_selections(part, known) for part in branch.parts)):
+            if cut.points_at is None or cut.points_at in first.anchors:
+                yield _Selection(
+                    first.sentences + second.sentences,
+                    (branch, *first.branches, *second.branches),
+                    first.deletes or second.deletes,
+                    second.anchors & anchors,
+                )
+
+
+def _same_ending(node: Node, part: Node) -> set[Anchor]:
+    return {Anchor.LAST_WORDS} if node.text.split()[-2:] == part.text.split()[-2:] else set()

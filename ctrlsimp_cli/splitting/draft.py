@@ -1,10 +1,13 @@
 """A sentence with its split applied, and the way back from its offsets to the source's."""
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import combinations
 
 from ctrlsimp_cli.edits import Edit, Piece, Span, edited_pieces, join_pieces
 
-SENTENCE_BREAK = ". "  # a piece of its own wherever a rule ends a sentence
+SENTENCE_BREAK = ". "  # a piece of its own wherever a split ends a sentence
+_QUOTED_STOP = re.compile(r"[.!?][\"'”’]$")  # after this, the break is a lone space
 
 
 class Draft:
@@ -15,10 +18,20 @@ class Draft:
         self.text = join_pieces(source, self._pieces)
 
     def sentences(self) -> list[Span]:
-        breaks = [place for piece, place in self._placed_pieces() if piece == SENTENCE_BREAK]
-        starts = [0, *(place.end for place in breaks)]
-        ends = [*(place.start + 1 for place in breaks), len(self.text)]
+        breaks = [
+            place.end
+            for piece, place in self._placed_pieces()
+            if piece == SENTENCE_BREAK
+            or (piece == " " and _QUOTED_STOP.search(self.text, 0, place.start))
+        ]
+        starts, ends = [0, *breaks], [*(start - 1 for start in breaks), len(self.text)]
         return list(map(Span, starts, ends))
+
+    def repeated(self) -> list[Span]:
+        """The source's spans that stand in the draft more than once."""
+        spans = [piece for piece in self._pieces if isinstance(piece, Span)]
+        shared = (Span(max(a.start, b.start), min(a.end, b.end)) for a, b in combinations(spans, 2))
+        return [span for span in shared if span.length > 0]
 
     def locate(self, span: Span) -> Iterator[Span]:
         """Everywhere that the source's `span`, or a part of it, stands in the draft."""
@@ -82,3 +95,46 @@ class Draft:
             start, length = edit.span.start + growth, len(edit.new_text(self.source))
             yield edit, Span(start, start + length)
             growth += length - edit.span.length
+
+
+def draft_from(source: str, sentences: Iterable[Iterable[Piece]]) -> Draft:
+    """The draft that reads as `sentences`, and leaves as much of the source in place as it can."""
+    pieces: list[Piece] = []
+    for sentence in sentences:
+        if pieces and join_pieces(source, pieces[-1:]) == ".":
+            pieces[-1] = SENTENCE_BREAK
+        elif pieces:
+            pieces.append(" ")
+        pieces += [piece for piece in sentence if join_pieces(source, [piece])]
+
+    edits, position, index = [], 0, 0
+    for staying in [*_longest_run(pieces), len(pieces)]:
+        stays = pieces[staying] if staying < len(pieces) else Span(len(source), len(source))
+        assert isinstance(stays, Span)
+        edit = _trimmed(source, Span(position, stays.start), pieces[index:staying])
+        if edit.span.length or edit.pieces:
+            edits.append(edit)
+        position, index = stays.end, staying + 1
+    return Draft(source, edits)
+
+
+def _longest_run(pieces: list[Piece]) -> list[int]:
+    """The indices of the spans, in the source's order, that cover the most characters."""
+    runs: list[tuple[int, int, list[int]]] = [(0, 0, [])]  # characters, end, indices
+    for index, piece in enumerate(pieces):
+        if isinstance(piece, Span):
+            size, _, run = max((r for r in runs if r[1] <= piece.start), key=lambda r: r[0])
+            runs.append((size + piece.length, piece.end, [*run, index]))
+    return max(runs, key=lambda run: run[0])[2]
+
+
+def _trimmed(source: str, span: Span, pieces: list[Piece]) -> Edit:
+    """Leave out of the edit a space or a final stop that the source already has there."""
+    start, end = span.start, span.end
+    ends_sentence = start > 0 and source[start - 1] in "\"'”’"
+    if pieces[:1] == [" "] and source[start:end].startswith(" ") and not ends_sentence:
+        start, pieces = start + 1, pieces[1:]
+    if pieces[-1:] in ([" "], ["."]) and source[start:end].endswith(str(pieces[-1])):
+        if not (ends_sentence and len(pieces) == 1 and pieces == [" "]):
+            end, pieces = end - 1, pieces[:-1]
+    return Edit(Span(start, end), tuple(pieces))

@@ -9,21 +9,40 @@ from ctrlsimp_cli.parse import SUBJECTS
 from ctrlsimp_cli.words import is_negation
 
 _CONDITIONS = frozenset(
-    "if unless until when whenever where wherever whether provided providing except assuming "
-    "suppose supposing imagine once otherwise either only case event condition long".split()
+    "if unless whenever wherever whether except assuming suppose supposing imagine otherwise "
+    "either only".split()
 )
 _CONDITION_PHRASE = re.compile(
-    r"\b(?:subject to|(?:up)?on receipt|depending on|contingent|(?:should|had) (?:you|we))\b"
+    r"\b(?:subject to|(?:up)?on (?:receipt|request)|depending on|contingent|(?:should|had) "
+    r"(?:you|we)|in (?:\w+ )?(?:cases?|event)|on (?:the )?condition|[as][so] long as|to the extent"
+    r"|provid(?:ed|ing),? (?:that|however|you|we|they|it))\b|, provid(?:ed|ing) (?!by|in|for)"
 )
+_TIME_OR_CONDITION = frozenset("when where once until".split())
 _REPORTING = frozenset(
-    "according accord allege argue assume believe claim expect fear hope predict propose "
-    "report reportedly say suggest tell think warn".split()
+    "allege allegedly argue assert assume believe claim contend expect fear "
+    "hope insist predict propose report reportedly say suggest supposedly tell think warn".split()
 )
-_OPENERS_WITHOUT_SCOPE = frozenset(
-    "also and but consequently finally furthermore however indeed moreover nevertheless so "
-    "therefore thus yet".split()
+_MERE_LINK = re.compile(
+    r"(?:(?:additionally|also|and|as a result|but|consequently|conversely|finally|first"
+    r"|for (?:example|instance)|furthermore|however|in (?:addition|contrast|fact|other words|turn)"
+    r"|indeed|instead|later|likewise|meanwhile|moreover|nevertheless|nonetheless|please|second"
+    r"|on the other hand|similarly|so|then|therefore|third|thus|unfortunately|yet)\b[,\s]*)*"
+)
+# Openings that give a reason, a manner or a comparison, and so set no bounds to what follows.
+_UNBOUNDED = re.compile(
+    r"(?:although|as(?! long| soon| of)|because|by \w+ing|despite|due to|like|thanks to|though"
+    r"|unlike|accordingly|specifically|overall|of course|in (?:addition|particular|short))\b"
 )
 QUANTIFIERS = frozenset("all any anyone anything each every everyone few many most some".split())
+# Under these, a statement stops being true when a modifier is taken away.
+_SWEEPING = frozenset(
+    "all always any anyone anything best each every everyone everything few fewer first last "
+    "least less more most rarely same second seldom sole than third worst".split()
+)
+_HEDGES = frozenset(
+    "allegedly apparently generally likely normally often perhaps possibly probably sometimes "
+    "typically unlikely usually".split()
+)
 
 
 def main_verb(clause: Tokens) -> Token | None:
@@ -42,20 +61,62 @@ def main_verb(clause: Tokens) -> Token | None:
 def has_opening_phrase(clause: Tokens, verb: Token) -> bool:
     """ "In winter, the pool shuts, and the gym opens": the opening may cover both clauses."""
     subject = next(child for child in verb.lefts if child.dep_ in SUBJECTS)
-    opening = clause.doc[clause.start : subject.left_edge.i]
-    return any(
-        not (token.is_punct or token.is_space or token.lower_ in _OPENERS_WITHOUT_SCOPE)
-        for token in opening
-    )
+    return not is_mere_link(clause.doc[clause.start : subject.left_edge.i])
+
+
+def is_mere_link(opening: Tokens) -> bool:
+    """Whether `opening` is empty, or only joins its sentence to the one before."""
+    return _MERE_LINK.fullmatch(opening.text.lower()) is not None
+
+
+def sets_bounds(opening: Tokens) -> bool:
+    links = _MERE_LINK.match(opening.text.lower())
+    rest = opening.text.lower()[links.end() if links else 0 :]
+    return bool(rest) and (not _UNBOUNDED.match(rest) or is_conditional(opening))
 
 
 def is_conditional(clause: Tokens) -> bool:
-    has_word = any(token.lower_ in _CONDITIONS for token in clause)
-    return has_word or bool(_CONDITION_PHRASE.search(clause.text.lower()))
+    return bool(_CONDITION_PHRASE.search(clause.text.lower())) or any(map(_sets_terms, clause))
+
+
+def _sets_terms(word: Token) -> bool:
+    if word.lower_ in _TIME_OR_CONDITION:  # in the past, or after a noun, they state a fact
+        return word.head.tag_ != "VBD" and word.head.dep_ != "relcl"
+    return word.lower_ in _CONDITIONS
 
 
 def is_reported(clause: Tokens) -> bool:
-    return any(token.lemma_.lower() in _REPORTING for token in clause)
+    return any(map(_reports, clause))
+
+
+def _reports(word: Token) -> bool:
+    """Not in "report a fault" or "the expected cost", where no statement is attributed."""
+    following = word.doc[word.i + 1 : word.i + 2].text
+    if word.lower_ == "according":  # "according to the rules" is a manner; after a comma, a source
+        return word.i == word.sent.start or word.nbor(-1).pos_ not in ("NOUN", "VERB")
+    if word.lemma_.lower() not in _REPORTING:
+        return False
+    if word.pos_ == "NOUN":
+        return following in ("that", "is", "was")
+    labels = {child.dep_ for child in word.children}
+    has_statement = bool(labels & {"ccomp", "xcomp"}) or following in ("that", "to", ":", ",")
+    is_tag = word.dep_ in ("ROOT", "parataxis", "advcl") and not labels & {"dobj", "nsubjpass"}
+    return word.pos_ == "ADV" or has_statement or is_tag or word.lemma_ in ("say", "allege")
+
+
+def is_sweeping(clause: Tokens) -> bool:
+    """ "The tallest tower built in 1990" is not "the tallest tower"."""
+    return any(token.lower_ in _SWEEPING or token.tag_ in ("JJS", "RBS") for token in clause)
+
+
+def is_hedged(clause: Tokens) -> bool:
+    return any(token.lower_ in _HEDGES for token in clause)
+
+
+def can_be_dropped(words: Tokens) -> bool:
+    """Deletion never takes a condition, a negation, a modal or an attribution."""
+    has_modal = any(token.tag_ == "MD" for token in words)
+    return not (has_modal or is_conditional(words) or is_negated(words) or is_reported(words))
 
 
 def is_negated(clause: Tokens) -> bool:

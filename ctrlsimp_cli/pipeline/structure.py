@@ -1,0 +1,88 @@
+"""The first stage: gather each sentence's candidates, and choose one."""
+
+from collections.abc import Sequence
+
+from ctrlsimp_cli.pipeline.context import Sentence
+from ctrlsimp_cli.pipeline.models import Models
+from ctrlsimp_cli.pipeline.options import Options
+from ctrlsimp_cli.splitting.candidates import Candidate, rule_candidates
+from ctrlsimp_cli.splitting.draft import Draft
+from ctrlsimp_cli.splitting.neural import neural_candidates
+from ctrlsimp_cli.splitting.outside import dissim_candidates
+from ctrlsimp_cli.splitting.tree import SHORT_SENTENCE, Wanted
+from ctrlsimp_cli.words import length_ratio, words
+
+_DELETED_LENGTH = 0.7  # of the source's words: what `--preset delete` asks for
+
+
+def restructure(sentences: Sequence[Sentence], models: Models, options: Options) -> list[Candidate]:
+    """The chosen candidate for each sentence, which may be the sentence as it is."""
+    found = [[Candidate((), Draft(sentence.tokens.text))] for sentence in sentences]
+    open_to_change = [
+        index
+        for index, sentence in enumerate(sentences)
+        if (options.split or options.delete) and not sentence.goes_on
+        if len(words(sentence.tokens.text)) > SHORT_SENTENCE
+    ]
+    first = _from_splitter([sentences[index] for index in open_to_change], models, options)
+    for index, candidates in zip(open_to_change, first, strict=True):
+        found[index] += filter(lambda candidate: _is_allowed(candidate, options), candidates)
+
+    lacking = [i for i in open_to_change if options.beam > 1 or not _as_asked(found[i], options)]
+    second = _from_network([sentences[index] for index in lacking], models, options)
+    for index, candidates in zip(lacking, second, strict=True):
+        found[index] += filter(lambda candidate: _is_allowed(candidate, options), candidates)
+
+    return [models.ranker.choose(_as_asked(c, options) or _nearest(c, options)) for c in found]
+
+
+def _from_splitter(
+    sentences: Sequence[Sentence], models: Models, options: Options
+) -> list[list[Candidate]]:
+    tokens, keeps = [s.tokens for s in sentences], [s.fixed for s in sentences]
+    if options.splitter == "rules":
+        wanted = Wanted(options.split, options.delete, last_resorts=options.focus == "split")
+        return [found[1:] for found in rule_candidates(tokens, keeps, models.parser, wanted)]
+    selections = models.dissim.selections([sentence.text for sentence in tokens])
+    return [
+        dissim_candidates(sentence, found, keep, guards=options.guards, parser=models.parser)
+        for sentence, found, keep in zip(tokens, selections, keeps, strict=True)
+    ]
+
+
+def _from_network(
+    sentences: Sequence[Sentence], models: Models, options: Options
+) -> list[list[Candidate]]:
+    if not sentences:  # so the paraphraser is not loaded for nothing
+        return []
+    return neural_candidates(
+        [sentence.tokens for sentence in sentences],
+        [sentence.fixed for sentence in sentences],
+        models.paraphraser,
+        models.parser,
+        split=options.split and (options.beam > 1 or options.focus == "split"),
+        delete=options.delete and (options.beam > 1 or options.focus == "delete"),
+        beam=options.beam,
+        guards=options.guards,
+    )
+
+
+def _is_allowed(candidate: Candidate, options: Options) -> bool:
+    return candidate.deletes <= options.delete and candidate.splits <= options.split
+
+
+def _as_asked(candidates: list[Candidate], options: Options) -> list[Candidate]:
+    """The candidates that a focused preset asks for. Without a focus, all of them."""
+    if options.focus == "split" and options.split:
+        return [candidate for candidate in candidates if candidate.splits]
+    if options.focus == "delete" and options.delete:
+        return [candidate for candidate in candidates if _length(candidate) < _DELETED_LENGTH]
+    return candidates
+
+
+def _nearest(candidates: list[Candidate], options: Options) -> list[Candidate]:
+    return [min(candidates, key=_length)] if options.focus == "delete" else candidates
+
+
+def _length(candidate: Candidate) -> float:
+    return length_ratio(candidate.draft.source, candidate.draft.text)

@@ -1,0 +1,142 @@
+"""How a new sentence names something from the one before: a pronoun only where it is clear."""
+
+import re
+
+from spacy.tokens import Span as Tokens
+from spacy.tokens import Token
+
+from ctrlsimp_cli.splitting.clause import Clause, child, word_count
+from ctrlsimp_cli.splitting.cut import Words
+
+_PRONOUNS = {word: word for word in "he it she they we you".split()}
+_PRONOUNS |= {"i": "I", "this": "it", "that": "it", "these": "they", "those": "they"}
+_GENDERS = {
+    "he": frozenset("brother he himself his king man prince son".split()),
+    "she": frozenset("actress daughter her herself princess queen she sister woman".split()),
+}
+_PEOPLE = frozenset(
+    "adult applicant aunt author baby boy brother chief child citizen claimant client consultant "
+    "daughter employee father friend girl guest head husband individual infant judge king landlord "
+    "lead lessee man mother nurse official parent participant patient people person president "
+    "priest prince pupil queen recipient resident sister son student subject tenant uncle wife woman".split()
+)
+_AGENT_NOUN = re.compile(r"\w{2,}(?:er|or|ist|ian|ee|man|ess|ant|ect)$")
+_THINGS = frozenset(
+    "access answer aspect behavior border cancer center chapter color computer disorder effect "
+    "error factor fee grant layer letter list matter number order paper plant power process "
+    "project quarter river sector server success tower tree tumor water weather".split()
+)
+_NAMED_THINGS = frozenset("EVENT FAC GPE LAW LOC".split())
+_NOT_REFERRING = frozenset("another few fewer neither no nobody none nothing only".split())
+_DISTRIBUTIVE = frozenset("all any both each every".split())
+_LONGEST_REPEAT = 4  # words
+
+
+def is_plural(noun: Token) -> bool:
+    is_joined = any(word.dep_ == "cc" and word.lower_ == "and" for word in noun.rights)
+    return is_joined or noun.tag_ in ("NNS", "NNPS") or noun.lower_ in ("we", "you", "they")
+
+
+def has_plural_subject(clause: Clause) -> bool:
+    if clause.tensed.tag_ in ("VBZ", "VBP") or clause.tensed.lemma_ == "be":
+        return clause.tensed.tag_ == "VBP" or clause.tensed.lower_ == "were"
+    return clause.noun is not None and is_plural(clause.noun)
+
+
+def may_be_person(noun: Token) -> bool:
+    if noun.pos_ == "PROPN" and not child(noun, "det"):
+        return noun.ent_type_ not in _NAMED_THINGS
+    lemma = noun.lemma_.lower()
+    return lemma in _PEOPLE or (lemma not in _THINGS and bool(_AGENT_NOUN.match(lemma)))
+
+
+def refer_to_subject(clause: Clause, predicate: Tokens) -> Words | None:
+    """The subject again, after a sentence that ends in `predicate`. Nothing, for a command."""
+    noun, subject = clause.noun, clause.subject
+    if noun is None:
+        return []
+    if len(subject) == 1 and noun.lower_ in _PRONOUNS:
+        return [_PRONOUNS[noun.lower_]]
+    if noun.pos_ not in ("NOUN", "PROPN") or any(t.lower_ in _NOT_REFERRING for t in subject):
+        return None
+    is_short = word_count(subject) <= _LONGEST_REPEAT and not any(t.text == "," for t in subject)
+    is_joined = child(noun, "conj") is not None
+    if subject[0].lower_ in _DISTRIBUTIVE or (is_joined and not is_plural(noun)):
+        return [subject] if is_short else None
+    if pronoun := _clear_pronoun(clause, noun, predicate):
+        return [pronoun]
+    if surname := _surname(noun):
+        return surname
+    if is_short and subject[0].lower_ not in ("a", "an", "one", "some", "many", "most", "several"):
+        return [subject] if not subject[0].like_num else refer_to(noun)
+    return None if is_joined or has_plural_subject(clause) != is_plural(noun) else refer_to(noun)
+
+
+def _clear_pronoun(clause: Clause, noun: Token, predicate: Tokens) -> str | None:
+    plural = has_plural_subject(clause)
+    rivals = [
+        word
+        for word in predicate
+        if word.dep_ in ("dobj", "nsubj", "nsubjpass") or word.head.dep_ == "agent"
+        if word.pos_ in ("NOUN", "PROPN") and is_plural(word) == plural
+    ]
+    if plural:
+        return None if rivals and not child(noun, "conj") else "they"
+    kind = child(clause.verb, "attr") if noun.pos_ == "PROPN" else None
+    if not may_be_person(kind if kind is not None and kind.pos_ == "NOUN" else noun):
+        return None if rivals and clause.verb.lemma_ != "have" else "it"
+    # A name does not tell a person's gender; only the sentence's own words can.
+    own = (w for w in clause.after(clause.verb) if w.tag_ == "PRP$" or w.lower_.endswith("self"))
+    said = {word.lower_ for word in (*own, kind or noun, noun)}
+    genders = [pronoun for pronoun, forms in _GENDERS.items() if said & forms]
+    others = [word for word in predicate if word.ent_type_ == "PERSON" or word.lemma_ in _PEOPLE]
+    others = [word for word in others if word != kind]
+    return genders[0] if len(genders) == 1 and not others else None
+
+
+def refer_to(noun: Token) -> Words | None:
+    """A name again, or "the" and the noun."""
+    if surname := _surname(noun):
+        return surname
+    start = noun.i
+    while start > noun.left_edge.i and _is_part_of_name(noun.doc[start - 1], noun):
+        start -= 1
+    name = noun.doc[start : noun.i + 1]
+    is_hyphenated = start > 0 and not noun.doc[start - 1].whitespace_
+    if noun.pos_ not in ("NOUN", "PROPN") or is_hyphenated or len(name) > _LONGEST_REPEAT + 1:
+        return None
+    if noun.pos_ == "NOUN":
+        return ["these" if noun.tag_ == "NNS" else "the", name]
+    if (of := child(noun, "prep")) is not None and of.lower_ == "of" and of.i == noun.i + 1:
+        owner = child(of, "pobj")
+        if owner is None or owner.pos_ != "PROPN":
+            return None
+        name = noun.doc[start : owner.i + 1]
+    return ["the", name] if child(noun, "det", "poss") else [name]
+
+
+def _surname(noun: Token) -> Words | None:
+    """A name of three words or more is too long to say twice."""
+    before = noun.doc[max(noun.i - 2, 0) : noun.i]
+    is_long = len(before) == 2 and all(w.pos_ == "PROPN" and w.is_title for w in before)
+    is_word = noun.is_alpha and noun.is_title and len(noun) > 3 and not child(noun, "conj", "det")
+    return [noun] if noun.ent_type_ == "PERSON" and is_long and is_word else None
+
+
+def _is_part_of_name(word: Token, noun: Token) -> bool:
+    if noun.pos_ == "PROPN":
+        return word.pos_ == "PROPN" or word.text in ("-", "de", "van", "von", "&")
+    return word.dep_ == "compound" or word.text == "-"
+
+
+def possible_antecedents(noun: Token) -> list[Token]:
+    """In "the aunt of Ann Lee, who", the parser can only guess which of the two is meant."""
+    nouns = [noun]
+    while noun.dep_ == "conj" or (noun.dep_ == "pobj" and noun.head.i > 0):
+        if noun.dep_ == "pobj" and noun.head.dep_ in ("agent", "dative"):
+            break
+        noun = noun.head if noun.dep_ == "conj" else noun.head.nbor(-1)
+        if noun.pos_ not in ("NOUN", "PROPN", "NUM", "PRON"):
+            break
+        nouns.append(noun)
+    return nouns

@@ -1,0 +1,120 @@
+"""A noun phrase that renames its neighbour."""
+
+from collections.abc import Iterator
+
+from spacy.tokens import Span as Tokens
+from spacy.tokens import Token
+
+from ctrlsimp_cli.splitting import scope
+from ctrlsimp_cli.splitting.asides import Aside, asides, opening_phrase
+from ctrlsimp_cli.splitting.clause import TENSED, Clause, child, opens_with, word_count
+from ctrlsimp_cli.splitting.cut import Anchor, Cut, followed_by
+from ctrlsimp_cli.splitting.describing import describe, follows_subject, is_asserted
+from ctrlsimp_cli.splitting.reference import is_plural, may_be_person, refer_to_subject
+
+
+def apposition(clause: Clause) -> Iterator[Cut]:
+    """Ann Lee, the new mayor, is away. → Ann Lee is the new mayor. Ann Lee is away."""
+    for aside in asides(clause):
+        body, noun = aside.body, aside.noun
+        if noun.pos_ not in ("NOUN", "PROPN") or _may_be_list(clause, aside):
+            continue
+        if _is_description(body) and (noun.pos_ == "PROPN" or not is_plural(noun)):
+            is_past = clause.is_past and (may_be_person(aside.head) or noun.pos_ == "NOUN")
+            be = ("was", "were") if is_past else ("is", "are")
+            yield from describe(
+                clause,
+                aside,
+                lambda name, plural, be=be, body=body: [*name, be[plural], body],  # type: ignore[misc]
+                plural=False,
+                person=noun.ent_type_ == "PERSON",
+            )
+        elif _is_name(body) and noun.pos_ == "NOUN" and follows_subject(clause, aside):
+            if is_asserted(clause, aside) and not is_plural(noun):
+                yield followed_by(aside.rest, None)
+
+
+def _is_description(body: Tokens) -> bool:
+    is_phrase = body.root.pos_ in ("NOUN", "NUM") and body.root.dep_ not in (
+        "conj",
+        "nsubj",
+        "nsubjpass",
+    )
+    has_own_verb = any(
+        word.tag_ in TENSED and word.dep_ not in ("relcl", "aux", "auxpass") for word in body
+    )
+    opens_well = opens_with(body, "a", "an", "the", "one of") and body.root.tag_ != "NNS"
+    is_time = body.root.ent_type_ in ("DATE", "TIME")
+    return is_phrase and opens_well and word_count(body) >= 3 and not has_own_verb and not is_time
+
+
+def _is_name(body: Tokens) -> bool:
+    return all(word.pos_ == "PROPN" for word in body)
+
+
+def _may_be_list(clause: Clause, aside: Aside) -> bool:
+    """ "a cat, a dog and a fish" and "Lee, the mayor, and the clerk" name more than one."""
+    goes_on = len(aside.after) > 0 and aside.after[0].pos_ in (
+        "CCONJ",
+        "DET",
+        "NOUN",
+        "PROPN",
+        "ADJ",
+    )
+    goes_on = goes_on and aside.after.start != clause.subject.start
+    in_series = aside.noun.dep_ in ("conj", "appos")
+    has_second_article = any(
+        word.dep_ == "cc" and word.nbor().pos_ in ("DET", "PRON") for word in aside.body[:-1]
+    )
+    joins = has_second_article or child(aside.head, "conj", "appos") is not None
+    return goes_on or in_series or (joins and not follows_subject(clause, aside))
+
+
+def leading_noun_phrase(clause: Clause) -> Iterator[Cut]:
+    """A keen cook, Lee runs the café. → Lee is a keen cook. Lee runs the café."""
+    found = opening_phrase(clause)
+    if not found or clause.noun is None or len(found[0]):
+        return
+    _, body, main = found
+    is_someone = clause.noun.pos_ == "PROPN" or clause.noun.lower_ in ("he", "she", "it")
+    is_role = opens_with(body, "a", "an", "one of") and body.root.pos_ in ("NOUN", "NUM")
+    is_time = any(word.ent_type_ in ("DATE", "TIME") for word in body[:3])
+    again = refer_to_subject(clause, body[:0])
+    if is_someone and is_role and not is_time and again and not scope.is_reported(main):
+        rest = main.doc[clause.subject.end : main.end]
+        parts = ([clause.subject, clause.be(), body], [*again, rest])
+        yield Cut("elaboration", parts, [main], Anchor.SUBJECT, context_first=True)
+
+
+def close_apposition(clause: Clause) -> Iterator[Cut]:
+    """We met the Irish poet Ann Lee. → We met Ann Lee. Ann Lee is an Irish poet."""
+    for name in clause.tokens.ents:
+        if name.label_ != "PERSON" or len(name) < 2 or name.start <= clause.tokens.start:
+            continue
+        role = name[0].nbor(-1)
+        if role.tag_ != "NN" or not role.is_lower or not may_be_person(role):
+            continue
+        start = _start_of_role(clause, role)
+        if start is None or name.root.dep_ == "conj" or scope.is_enclosed(clause.tokens, role):
+            continue
+        title = role.doc[start.i + (start.lower_ == "the") : role.i + 1]
+        if len(title) >= 2 and not scope.is_reported(clause.before(role)):
+            article = "an" if title.text[0] in "AEIOaeio" else "a"
+            context = [name, clause.be(), article, title] if title.text[0] not in "UuHh" else None
+            core = [clause.before(start), clause.since(name[0])]
+            yield followed_by(core, context, points_at=None, last_resort=True)
+
+
+def _start_of_role(clause: Clause, role: Token) -> Token | None:
+    """Only where the role is a kind, as "Irish poet" is and "his brother" is not."""
+    start = role
+    while start.i > clause.tokens.start and start.nbor(-1).tag_ in ("JJ", "NN"):
+        start = start.nbor(-1)
+    if start.lower_ in ("fellow", "former", "then", "late", "chief", "lead", "head", "prime"):
+        return None
+    if start.i == clause.tokens.start:
+        return start
+    before = start.nbor(-1)
+    if before.lower_ == "the":
+        return before
+    return start if before.pos_ in ("ADP", "VERB") else None

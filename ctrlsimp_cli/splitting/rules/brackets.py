@@ -1,0 +1,75 @@
+"""Parentheses and dashes. Other families take those that hold a relative clause or examples."""
+
+import re
+from collections.abc import Iterator
+
+from ctrlsimp_cli.splitting import scope
+from ctrlsimp_cli.splitting.asides import Aside, asides, is_dash
+from ctrlsimp_cli.splitting.clause import Clause, opens_with, word_count
+from ctrlsimp_cli.splitting.cut import Anchor, Cut, followed_by
+from ctrlsimp_cli.splitting.describing import describe
+
+# An abbreviation or a defined term, which later sentences may need; or the "(b)" of a list.
+_NEEDED_LATER = re.compile(r"[\"“]|^\w{1,4}$|^[^\s]*[A-Z]\w*[A-Z]\S*$|here(?:in)?after")
+_LIMITS = (
+    "or",
+    "and",
+    "but",
+    "other than",
+    "excluding",
+    "up to",
+    "at least",
+    "within",
+    "as",
+    "for",
+)
+
+
+def parenthesis(clause: Clause) -> Iterator[Cut]:
+    """The hall is shut (the roof leaks). → The hall is shut. The roof leaks."""
+    for aside in asides(clause):
+        if aside.mark.text != "(" or scope.is_reported(clause.tokens):
+            continue
+        body = aside.body
+        if opens_with(body, "born") and re.search(r"\d{4}", body.text):
+            yield from describe(
+                clause, aside, lambda name, _, body=body: [*name, "was", body], person=True
+            )  # type: ignore[misc]
+        elif opens_with(body, "see") and word_count(body) >= 4 and not len(aside.after):
+            yield followed_by(aside.rest, [body], points_at=None)
+        elif _is_sentence(aside):
+            yield from _own_sentence(clause, aside)
+        elif not _NEEDED_LATER.search(body.text) and not opens_with(body, *_LIMITS):
+            yield followed_by(aside.rest, None)
+
+
+def dash(clause: Clause) -> Iterator[Cut]:
+    """The hall is shut — the roof leaks. → The hall is shut. The roof leaks."""
+    for aside in asides(clause):
+        if not is_dash(aside.mark) or scope.is_reported(clause.tokens):
+            continue
+        if _is_sentence(aside):
+            yield from _own_sentence(clause, aside)
+        elif len(aside.after) and not opens_with(aside.body, *_LIMITS):
+            yield followed_by(aside.rest, None)
+
+
+def _is_sentence(aside: Aside) -> bool:
+    body = aside.body[1:] if opens_with(aside.body, "but", "and") else aside.body
+    if not len(body) or body[0].pos_ == "SCONJ" or body[0].tag_ in ("WDT", "WP", "WRB", "FW", "IN"):
+        return False
+    inner = Clause.of(body)
+    return (
+        inner is not None
+        and inner.noun is not None
+        and not opens_with(body, "that is", "i.e.", "e.g.")
+    )
+
+
+def _own_sentence(clause: Clause, aside: Aside) -> Iterator[Cut]:
+    # From the middle of a sentence, "it" and "this" would come to point at something else.
+    points_back = any(
+        word.pos_ == "PRON" or word.lower_ in ("this", "these") for word in aside.body[:3]
+    )
+    if not scope.is_conditional(aside.before) and not (points_back and len(aside.after)):
+        yield followed_by(aside.rest, [aside.body], points_at=Anchor.LAST_WORDS)

@@ -1,0 +1,128 @@
+"""Two main clauses."""
+
+import re
+from collections.abc import Iterator
+
+from spacy.tokens import Span as Tokens
+from spacy.tokens import Token
+
+from ctrlsimp_cli.splitting import scope
+from ctrlsimp_cli.splitting.clause import Clause, child, has_comma, opens_with
+from ctrlsimp_cli.splitting.cut import Cut, Relation
+
+# Not "for" and "nor", which cannot open a plain sentence.
+LINKS: dict[str, tuple[str, Relation]] = {
+    "and": ("", "list"),
+    "or": ("or", "list"),
+    "but": ("but", "contrast"),
+    "yet": ("yet", "contrast"),
+    "so": ("so", "cause"),
+}
+
+
+def conjunction(clause: Clause) -> Iterator[Cut]:
+    """The pool is open, but the gym is shut. → The pool is open. But the gym is shut."""
+    for word in clause.tokens[2:-2]:
+        has_mark = word.nbor(-1).text in (",", ";")
+        if word.text not in LINKS or not (has_mark or word.dep_ == "cc"):
+            continue
+        left = clause.before(word.nbor(-1) if has_mark else word)
+        if sides := _independent(clause, left, clause.after(word), word):
+            yield from _cut(*sides, word.text, has_mark)
+
+
+def semicolon(clause: Clause) -> Iterator[Cut]:
+    """The pool is open; the gym is shut. → The pool is open. The gym is shut."""
+    for mark in clause.tokens[2:-2]:
+        is_splice = mark.text == "," and opens_with(clause.after(mark), "however ,", "thus")
+        if (mark.text in (";", ":") or is_splice) and mark.nbor().text not in LINKS:
+            sides = _independent(clause, clause.before(mark), clause.after(mark), mark)
+            if sides and not (mark.text == ":" and _introduces(sides[0], sides[1])):
+                yield from _cut(*sides, ";", has_mark=True)
+
+
+def _introduces(left: Clause, right: Clause) -> bool:
+    """Whether a colon opens a list, a quotation or a rule, instead of an explanation."""
+    is_lead_in = re.search(r"\b(?:follow\w*|th[ei]se?|below|example|if)\b", left.tokens.text)
+    is_list = re.search(r"[;\"“]|, (?:and|or) ", right.tokens.text)
+    return bool(is_lead_in or is_list) or left.tokens[-1].pos_ in ("VERB", "AUX", "ADP", "SCONJ")
+
+
+def _independent(
+    whole: Clause, before: Tokens, after: Tokens, joint: Token
+) -> tuple[Clause, Clause] | None:
+    left, right = Clause.of(before), Clause.of(after)
+    if not left or not right or scope.is_enclosed(whole.tokens, joint):
+        return None
+    is_joined = (
+        left.verb in (right.verb.head, *right.verb.conjuncts) or left.verb.head == right.verb
+    )
+    is_broken = (
+        not (is_joined or joint.text == ";")
+        # "A; B; and C" is a list, and cutting off C would leave it without an end.
+        or any(token.text == ";" for token in before)
+        # "The fee is small, but rent, and rates are high": a subject that began on the left.
+        or any(t.dep_ != "punct" and t.head.i < after.start and t != right.verb for t in after)
+        or any(t.dep_ == "ccomp" and t.head == left.verb and t.i < left.verb.i for t in before)
+        or any(t.dep_ == "mark" for t in right.verb.lefts)
+        or (left.noun is None) != (right.noun is None)  # "Press it, and the door opens"
+        and (joint.text in ("and", "or") or right.noun is None and joint.text != "so")
+    )
+    return None if is_broken else (left, right)
+
+
+def _cut(left: Clause, right: Clause, joint: str, has_mark: bool) -> Iterator[Cut]:
+    link, relation = LINKS.get(joint, ("", "list"))
+    has_two_modals = all(c.modal and c.modal.lower_ in ("can", "may") for c in (left, right))
+    if joint == "or" and not has_two_modals:  # "A, or B" asserts neither
+        return
+    # "We knock, so you can hear" may give an aim, which "So you can hear" turns into a fact.
+    if joint == "so" and (not has_mark or right.modal and right.modal.lower_ in ("can", "could")):
+        return
+    if reaches_back(right.since(right.verb), joint) or _may_end_a_list(left, right):
+        return
+    if _reaches_forward(left, right, joint, has_mark):
+        return
+    if scope.is_reported(right.tokens) and not scope.is_reported(right.since(right.verb)[:1]):
+        return
+    if joint == "and" and opens_with(right.tokens, "so", "then", "yet", "therefore", "thus"):
+        relation = "cause"
+    core = [left.tokens] if relation == "list" and joint != "or" else None
+    yield Cut(relation, ([left.tokens], [link, right.tokens]), core)
+
+
+def _may_end_a_list(left: Clause, right: Clause) -> bool:
+    """In "…, and heat, acid, and salt do harm", the second subject begins before the last "and"."""
+    last_item = left.tokens.text.rpartition(", ")[2]
+    is_bare = right.noun is not None and right.tokens[0].pos_ in ("NOUN", "ADJ")
+    return is_bare and has_comma(left.after(left.verb)) and len(last_item.split()) <= 3
+
+
+def _reaches_forward(left: Clause, right: Clause, joint: str, has_mark: bool) -> bool:
+    """Whether something in the first clause may also govern the second."""
+    is_tight = joint in ("and", "or")
+    has_new_speaker = scope.is_reported(right.since(right.verb)[:1])
+    if scope.is_reported(left.tokens) > has_new_speaker or opens_with(
+        left.tokens, "not only", "either", "both"
+    ):
+        return True
+    if scope.is_conditional(left.tokens) and (is_tight or scope.is_conditional(left.opening)):
+        return not scope.is_conditional(right.opening)
+    if is_tight and left.has_frame and not right.has_frame and not left.is_past:
+        return True
+    if child(left.verb, "ccomp") and left.verb.head != right.verb:
+        return (is_tight and not has_new_speaker) or not has_mark
+    is_open = scope.has_open_clause(left.tokens, left.verb)
+    return is_open and is_tight and (not has_mark or has_comma(left.after(left.verb)))
+
+
+def reaches_back(ending: Tokens, joint: str) -> bool:
+    """Whether the second half ends in a condition or a penalty that may cover the first."""
+    if re.search(r"[,;] or\b|\bor else\b", ending.text) and not has_list(ending):
+        return True
+    is_set_off = re.search(r", (?:if|unless|except|provided|subject|should)\b", ending.text)
+    return scope.is_conditional(ending) and (joint in ("and", "or") or is_set_off is not None)
+
+
+def has_list(tokens: Tokens) -> bool:
+    return all(word.head.pos_ not in ("VERB", "AUX") for word in tokens if word.lower_ == "or")

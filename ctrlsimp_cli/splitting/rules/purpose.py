@@ -1,0 +1,82 @@
+"""Clauses of purpose."""
+
+from collections.abc import Iterator
+
+from ctrlsimp_cli.splitting import scope
+from ctrlsimp_cli.splitting.asides import opening_phrase
+from ctrlsimp_cli.splitting.clause import Clause, opens_with, word_count
+from ctrlsimp_cli.splitting.cut import Cut, followed_by
+
+# A bare "to" marks a purpose before these verbs. Elsewhere it often completes another word.
+_AIMS = frozenset(
+    "accommodate achieve allow assess assist avoid determine enable encourage enhance ensure "
+    "evaluate facilitate help identify improve increase keep maintain make minimize prevent "
+    "promote protect provide reduce save see support".split()
+)
+_TAKE_INFINITIVE = frozenset(
+    "able aim allow ask attempt be choose continue decide design enable encourage expect fail have "
+    "help intend need permit plan require seek take tend try use want work".split()
+)
+_SHORTEST = 5  # words
+
+
+def closing_purpose(clause: Clause) -> Iterator[Cut]:
+    """We test the alarms in order to keep you safe. → We test the alarms. The aim is to keep …"""
+    for word in clause.after(clause.verb)[1:-3]:
+        left, rest = clause.before(word), clause.since(word)
+        if opens_with(rest, "in order to", "so as to"):
+            context = ["the aim", clause.be(), rest[2:]]
+        elif opens_with(rest, "so that"):
+            context = ["that way,", rest[2:]]
+            if not (aim := Clause.of(rest[2:])) or not aim.modal:
+                continue
+        elif word.tag_ == "TO" and _is_bare_purpose(clause, word.i):
+            context = ["the aim", clause.be(), rest]
+        else:
+            continue
+        is_last = word.head.right_edge.i >= clause.tokens.end - 1 or word.lower_ in ("in", "so")
+        if is_last and word_count(rest) >= _SHORTEST and _holds_alone(Clause.of(left)):
+            yield followed_by([left], context, "purpose", last_resort=word.tag_ == "TO")
+        return
+
+
+def _is_bare_purpose(clause: Clause, index: int) -> bool:
+    to = clause.tokens.doc[index]
+    before = clause.tokens.doc[clause.verb.i : index]
+    return (
+        to.head.dep_ == "advcl"
+        and to.head.head == clause.verb
+        and (to.head.lemma_ in _AIMS or (clause.is_past and to.nbor(-1).pos_ == "PROPN"))
+        and not any(w.lemma_ in _TAKE_INFINITIVE or w.lower_ in ("enough", "too") for w in before)
+    )
+
+
+def opening_purpose(clause: Clause) -> Iterator[Cut]:
+    """To save heat, we shut the hall. → We shut the hall. The aim was to save heat."""
+    if not (found := opening_phrase(clause)):
+        return
+    link, body, rest = found
+    aim = body[2:] if opens_with(body, "in order to") else body
+    is_long = word_count(aim) >= _SHORTEST and aim[0].tag_ == "TO"
+    if is_long and not clause.modal and _holds_alone(Clause.of(rest)):
+        yield followed_by([link, rest], ["the aim", clause.be(), aim], "purpose")
+
+
+def _holds_alone(main: Clause | None) -> bool:
+    """In "You must be 18 in order to vote", the purpose is a condition."""
+    if main is None or main.noun is None or scope.is_enclosed(main.tokens, main.tokens[-1]):
+        return False
+    is_need = any(
+        word.lemma_ in ("must", "shall", "need", "require", "necessary", "have", "essential")
+        for word in main.tokens
+        if word.dep_ != "aux" or word.tag_ == "MD"
+    )
+    return not (
+        is_need
+        or main.tokens[-1].pos_ in ("CCONJ", "AUX", "ADV")
+        or (main.modal is not None and main.modal.lower_ == "may")
+        or scope.is_negated(main.tokens)
+        or scope.is_conditional(main.tokens)
+        or scope.is_reported(main.tokens)
+        or scope.has_open_clause(main.tokens, main.verb)
+    )

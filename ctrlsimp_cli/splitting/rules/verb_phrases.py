@@ -1,0 +1,218 @@
+"""Verb phrases that share a subject."""
+
+from collections.abc import Iterator
+
+from spacy.tokens import Span as Tokens
+from spacy.tokens import Token
+
+from ctrlsimp_cli.splitting import scope
+from ctrlsimp_cli.splitting.clause import TENSED, Clause, auxiliaries, child, opens_with, word_count
+from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words
+from ctrlsimp_cli.splitting.reference import has_plural_subject, refer_to_subject
+from ctrlsimp_cli.splitting.rules.coordination import LINKS, reaches_back
+
+# After "was built and", an -ed form is passive unless it has an object or is one of these.
+_INTRANSITIVE = frozenset(
+    "appear arrive begin compete continue die emigrate graduate last live move participate play "
+    "remain resign retire return serve settle stay study travel work".split()
+)
+_NAMING = frozenset("appoint award call consider declare elect give make name rename".split())
+
+
+def shared_subject(clause: Clause) -> Iterator[Cut]:
+    """She signed the lease and paid the deposit. → She signed the lease. She paid the deposit."""
+    verbs = sorted([clause.verb, *clause.verb.conjuncts])
+    joints = [word for verb in verbs for word in verb.rights if word.dep_ == "cc"]
+    if verbs[0] != clause.verb or not joints or not _can_be_shared(clause):
+        return
+    for previous, verb in zip(verbs, verbs[1:], strict=False):
+        if child(verb, "nsubj", "nsubjpass", "expl") or verb.pos_ not in ("VERB", "AUX"):
+            return
+        joint = next((word for word in joints if word.i > previous.i), None)
+        if joint is None or joint.text not in LINKS or scope.is_enclosed(clause.tokens, verb):
+            return
+        yield from _cut(clause, previous, verb, joint)
+        if joint.i > verb.i or auxiliaries(verb):  # a later cut would leave "A, B" with no "and"
+            return
+
+
+def _can_be_shared(clause: Clause) -> bool:
+    return not (
+        scope.is_conditional(clause.tokens.doc[clause.subject.start : clause.verb.i])
+        or scope.is_negated(clause.before(clause.tensed))
+        or scope.is_reported(clause.opening)
+        or child(clause.verb, "preconj")
+        or "not only" in clause.tokens.text
+        or _carried_opening(clause) is None
+    )
+
+
+def _carried_opening(clause: Clause) -> Words | None:
+    """What keeps the second sentence within the bounds that the first one's opening sets."""
+    opening = clause.opening
+    if opens_with(opening, "if") and not scope.is_conditional(opening[1:]):
+        return ["in that case,"]
+    if opens_with(opening, "when", "once") and not clause.is_past:
+        return ["at that point,"] if not scope.is_conditional(opening[1:]) else None
+    if scope.is_conditional(opening):
+        return None
+    if clause.is_past or not clause.has_frame:
+        return []
+    return [opening] if word_count(opening) <= 4 and opening[0].pos_ in ("ADP", "ADV") else None
+
+
+def _cut(clause: Clause, previous: Token, verb: Token, joint: Token) -> Iterator[Cut]:
+    start = verb.left_edge if joint.i > verb.i else joint.nbor()
+    left, right = clause.before(start if joint.i > verb.i else joint), clause.since(start)
+    if start.i > verb.i or (joint.i > verb.i and left[-1].text != ","):
+        return
+    predicate = left.doc[previous.i + 1 : left.end]
+    if not _is_complete(previous, predicate) or word_count(clause.after(verb)) < 2:
+        return
+    link, relation = LINKS[joint.text]
+    lent = _lent_auxiliaries(clause, verb)
+    if lent is None or any(word.text[0] in "'’" for word in lent):
+        return
+    if _is_entangled(clause, left, right, joint.text, lent):
+        return
+    subject = refer_to_subject(clause, predicate)
+    if subject is None:
+        return
+    if joint.i > verb.i and joint.text not in ("and", "or"):
+        return
+    opening = _carried_opening(clause) or []
+    adverbs = right.doc[right.start : [*auxiliaries(verb), verb][0].i]
+    if any(word.pos_ not in ("ADV", "PART") for word in adverbs):  # "and, in May, left"
+        opening, right = [*opening, adverbs], right[len(adverbs) :]
+    second = [link, *opening, *subject, *_in_order(clause, lent, right, verb, joint.text)]
+    if joint.i > verb.i and len(verb.conjuncts) == 2 and joint.nbor(-1).text == ",":
+        rest = _in_order(clause, lent, right.doc[right.start : joint.i - 1], verb, joint.text)
+        second = [link, *opening, *subject, *rest, clause.since(joint)]
+    core = [left] if joint.text == "and" and not clause.modal and clause.noun else None
+    yield Cut(relation, ([left], second), core, Anchor.SUBJECT)
+
+
+def _is_complete(verb: Token, predicate: Tokens) -> bool:
+    """In "designed and built the house" and "relies on and pays for it", both verbs share it."""
+    words = [word for word in predicate if not word.is_punct]
+    has_complement = any(word.pos_ in ("NOUN", "PROPN", "NUM", "ADJ", "PRON") for word in words)
+    return (
+        (len(words) >= 2 or verb.lemma_ == "be")
+        and has_complement
+        and words[-1].pos_ not in ("ADP", "PART", "CCONJ")
+    )
+
+
+def _lent_auxiliaries(clause: Clause, verb: Token) -> list[Token] | None:
+    """Those of the first verb's auxiliaries that the second needs, or None if that is unsure."""
+    shared, own = auxiliaries(clause.verb), [*auxiliaries(verb), verb][0]
+    if clause.noun is None:
+        return [] if own.tag_ == "VB" and not shared else None
+    is_ed = own.lower_.endswith("ed") or own.tag_ == "VBN"
+    if is_ed and clause.is_passive:
+        has_object = child(verb, "dobj") is not None and verb.lemma_ not in _NAMING
+        if (has_object or verb.lemma_ in _INTRANSITIVE) and not child(verb, "agent"):
+            return [] if clause.is_past else None
+        return shared if own.tag_ == "VBN" else None
+    if is_ed and clause.tensed.lemma_ == "have" and shared:
+        return shared[:1] if own.tag_ == "VBN" and len(shared) == 1 else None
+    if is_ed:
+        return [] if own.tag_ == "VBD" or (clause.is_past and child(verb, "dobj")) else None
+    if own.tag_ == "VBD":
+        return []
+    if own.tag_ in ("VB", "VBP") and clause.modal and own.lower_ not in ("are", "do"):
+        return shared[:1]
+    if own.tag_ == "VBG":
+        return shared if clause.verb.tag_ == "VBG" else None
+    if own.tag_ in ("VB", "VBP"):
+        return [] if clause.tensed.tag_ == "VBP" or own.lower_ == "are" else None
+    return [] if own.tag_ in TENSED else None
+
+
+def _is_entangled(
+    clause: Clause, left: Tokens, right: Tokens, joint: str, lent: list[Token]
+) -> bool:
+    """Whether a word in one verb phrase may also govern the other."""
+    predicate = left.doc[clause.tensed.i : left.end]
+    is_bare = not any(word.tag_ in TENSED for word in right[:2])
+    has_comma = left[-1].text == ","
+    may_choose = clause.modal is not None and clause.modal.lower_ in (
+        "can",
+        "may",
+        "might",
+        "could",
+    )
+    # "must ask to see it and sign it": a bare verb could go on from the infinitive.
+    has_rival = any(
+        word.tag_ in ("VB", "VBN") and word.dep_ in ("xcomp", "advcl", "acl", "ccomp", "relcl")
+        for word in predicate
+    )
+    return (
+        (joint == "or" and not may_choose)
+        or joint == "so"
+        or (scope.is_negated(predicate) and (is_bare or joint == "or"))
+        or (scope.is_conditional(predicate) and (joint != "but" or is_bare))
+        or (
+            scope.is_hedged(left.doc[clause.subject.end : clause.verb.i])
+            and not lent
+            and joint != "but"
+        )
+        or scope.is_reported(predicate)
+        or (has_rival and (is_bare or bool(lent)) and not has_comma)
+        or (scope.has_open_clause(left, clause.verb) and not (has_comma and not is_bare))
+        or reaches_back(right, joint)
+        or any(word.lower_ in ("within", "before", "respectively") for word in right if is_bare)
+    )
+
+
+def _in_order(clause: Clause, lent: list[Token], right: Tokens, verb: Token, joint: str) -> Words:
+    """Words such as "also" and "then" follow the first auxiliary."""
+    adverbs = right.doc[right.start : [*auxiliaries(verb), verb][0].i]
+    hedges = [word for word in clause.verb.lefts if scope.is_hedged(word.doc[word.i : word.i + 1])]
+    says_more = any(word.lower_ in ("also", "too", "not") for word in right)
+    is_addition = joint == "and" and not len(adverbs) and not says_more and clause.noun is not None
+    if lent:
+        also = "also" if is_addition and clause.modal else ""
+        return [lent[0].lower_, also, *hedges, *(word.lower_ for word in lent[1:]), right]
+    if (
+        is_addition
+        and right[0].lower_ == clause.tensed.lower_
+        and verb.lemma_ == clause.verb.lemma_
+    ):
+        return [right[0], "also", right[1:]] if right[0].pos_ == "AUX" else ["also", right]
+    return [right]
+
+
+def shared_copula(clause: Clause) -> Iterator[Cut]:
+    """Lee is a good cook and the owner of the café. → Lee is a good cook. Lee is also the …"""
+    first = child(clause.verb, "attr", "acomp")
+    if clause.verb.lemma_ != "be" or first is None or auxiliaries(clause.verb):
+        return
+    joint = child(first, "cc")
+    if joint is None or joint.text not in ("and", "but") or len(first.conjuncts) != 1:
+        return
+    left, right = clause.before(joint), clause.after(joint)
+    predicate = left.doc[clause.verb.i + 1 : left.end]
+    is_own_phrase = (
+        right[0].pos_ == "DET" if first.dep_ == "attr" else right[0].pos_ in ("ADJ", "ADV", "PART")
+    )
+    is_one = (
+        not has_plural_subject(clause) or first.dep_ == "acomp"
+    )  # "They are a cook and a nurse"
+    if not (is_own_phrase and is_one) or min(word_count(predicate), word_count(right)) < 3:
+        return
+    if scope.is_negated(left) or scope.is_hedged(left) or scope.is_conditional(clause.tokens):
+        return
+    subject = refer_to_subject(clause, predicate)
+    if subject and _can_be_shared(clause) and not scope.has_open_clause(left, clause.verb):
+        link, relation = LINKS[joint.text]
+        also = "" if link or "also" in right.text.split() else "also"
+        second = [
+            link,
+            *(_carried_opening(clause) or []),
+            *subject,
+            clause.verb.lower_,
+            also,
+            right,
+        ]
+        yield Cut(relation, ([left], second), None if link else [left], Anchor.SUBJECT)
