@@ -7,6 +7,7 @@ apart from a closed set at the cut.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
@@ -14,6 +15,7 @@ from spacy.tokens import Token
 from ctrlsimp_cli.edits import Span
 from ctrlsimp_cli.parse import SUBJECTS, span_of
 from ctrlsimp_cli.splitting import scope
+from ctrlsimp_cli.splitting.inflection import tensed_form
 from ctrlsimp_cli.words import words
 
 Parse = Callable[[str], Tokens]
@@ -54,12 +56,30 @@ _HEDGES = frozenset(
     "normally often partly perhaps possible possibly presumably probably rarely seem seldom "
     "sometimes supposedly typically unlikely usually".split()
 )
+_FOCUSING = frozenset("only just merely simply solely partly primarily precisely".split())
 _LIMITS = re.compile(
-    r"\b(?:at (?:least|most)|up to|within|other than|rather than|instead|exclud\w+|regardless|but"
-    r"|despite|although|though|however|just|solely|limited|prior to|pursuant|under|based|per"
+    r"\b(?:at (?:least|most)|up to|within \S+ (?:\S+ )?(?:hour|day|week|month|year)s?"
+    r"|other than|rather than|instead|exclud\w+|regardless|but"
+    r"|despite|although|though|however|just|solely|limited|prior to"
+    r"|pursuant|under|based (?:up)?on|per"
     r"|applicable|appropriate|necessary|required|defined|described|specified|provided|permitted"
-    r"|compared|depending|evidence|quality|certainty|estimated?|less|minimum|maximum|respectively)\b"
+    r"|compared|depending|evidence|certainty|confidence(?! interval)|(?:low|moderate|high).quality"
+    r"|estimated?|measured|minimum|maximum|respectively|caveats?|exceptions?)\b"
 )
+# In "You must be 18 to vote", the purpose is a condition.
+_NEEDS = re.compile(r"\b(?:must|need|requir|necessary|ha(?:ve|s|d) to|enough|too\b|us(?:e|ing))")
+_BRACKETS = re.compile(r"(?<= )\(((?:[^()]|\([^()]*\))+)\)(?=[ ,.;:])")
+_NEEDED_BRACKETS = re.compile(r"""\w{1,3}|[ivx]+|\S*[A-Z]\S*[A-Z]\S*|(?:or|and)\b.*|.*["“].*""")
+_EXAMPLES = re.compile(
+    r"(?:such as|including|especially|particularly|(?:also )?(?:known as|called))\b"
+)
+_RELATIVE = re.compile(r"(?:\w+ ){0,2}(?:which|who|whom|whose)\b")
+_TAIL = re.compile(
+    r"(?P<mark>[;:—]|– )|(?P<joined>(?:, )?and\b)|(?P<examples>such as\b)"
+    r"|(?:, )?(?:because|so that|in order to|to)\b|, (?:so|since|as)\b"
+)
+_ANNOUNCES = re.compile(r"\b(?:follow(?:s|ing)|this|these|one|two|three|four|five)\b")
+_POINTERS = frozenset("he she it they him them his her its their this these there such".split())
 
 
 @dataclass(frozen=True)
@@ -113,7 +133,7 @@ def split_at(
     verb = scope.main_verb(left)
     if not verb or not _is_whole(left) or _OPEN_PAIR.search(left.text.lower()):
         return None
-    if scope.is_conditional(left[: verb.i]) or _reports(left):
+    if scope.is_conditional(left[: verb.i]) or _attributes(left) or ";" in left.text:
         return None
     cut = _Cut(sentence, left, verb, mark, link, right, said)
     for kind in _KINDS:
@@ -153,11 +173,12 @@ def _is_broken_off(sentence: Tokens, before: Tokens) -> bool:
 
 
 def _is_whole(clause: Tokens) -> bool:
-    first = clause[0]
+    verb = scope.main_verb(clause)
     return (
-        scope.main_verb(clause) is not None
+        verb is not None
+        and not any(child.dep_ == "mark" or child.tag_ == "WRB" for child in verb.lefts)
         and len(words(clause.text)) >= _FEWEST_WORDS
-        and first.lower_ not in ("that", "which", "who", "whose", "whether", "how", "why", "what")
+        and clause[0].lower_ not in ("that", "which", "who", "whose", "whether", "how", "why")
         and not re.match(r"\(|\S+ of (?:which|whom)\b", clause.text)
     )
 
@@ -170,13 +191,32 @@ def _reports(clause: Tokens) -> bool:
     )
 
 
+def _attributes(clause: Tokens) -> bool:
+    """Whether something in `clause` is only said or thought to be so."""
+    return any(
+        _reports(clause.doc[token.i : token.i + 1])
+        and (
+            token.lower_ in ("according", "reportedly")
+            or token.dep_ == "parataxis"
+            or any(child.dep_ in ("ccomp", "xcomp") for child in token.children)
+        )
+        for token in clause
+    )
+
+
 def _has_complement(clause: Tokens) -> bool:
     """Whether a that-clause or a condition is under way, which may reach past the cut."""
     return any(
-        token.dep_ == "ccomp"
+        (token.dep_ == "ccomp" and any(t.tag_ in _TENSED for t in (token, *token.lefts)))
         or token.lower_ in ("if", "unless", "whether", "until", "except")
         or (token.dep_ == "mark" and token.lower_ == "that")
         for token in clause
+    )
+
+
+def _has_other_clause(cut: _Cut) -> bool:
+    return any(
+        token.tag_ in _TENSED for token in cut.left[cut.verb.i + 1 :] if token.dep_ != "conj"
     )
 
 
@@ -227,19 +267,30 @@ def _clause(cut: _Cut, parse: Parse) -> str | None:
     right = parse(_joined(cut.right.text))
     if opener is None or not _is_whole(right) or _has_complement(left):
         return None
+    if not link and not _is_second_clause(cut, right):
+        return None
     if cut.mark in _DASHES and any(token.text in _DASHES and token.whitespace_ for token in right):
         return None
     if link in ("because", "so that"):
-        is_qualified = left[-2].pos_ == "ADV" or _is_hedged(left) or cut.tensed.tag_ == "MD"
+        is_qualified = left[-2].lower_ in _FOCUSING or _is_hedged(left) or cut.tensed.tag_ == "MD"
         is_open = scope.has_open_clause(left, cut.verb) or not _is_plain(cut)
         if is_open or (is_qualified and not cut.mark) or _has_second_part(cut.right):
             return None
     elif link == "and":
-        if _has_scope_opening(cut) or not _is_coordinated(cut) or _is_in_a_list(cut):
+        if _has_scope_opening(cut) or not _is_coordinated(cut) or _ends_in_a_list(cut.left):
             return None
     elif link in ("so", "yet") and not cut.mark:
         return None
-    return _joined(opener, cut.right.text)
+    return re.sub(r"^However (?=\w)", "However, ", _joined(opener, cut.right.text))
+
+
+def _is_second_clause(cut: _Cut, right: Tokens) -> bool:
+    """Alone, "loans made in May" parses as a sentence; in the source, it does not."""
+    verb = scope.main_verb(right)
+    if verb is None or re.search(r", (?:and|but)\b", right[: verb.i].text):
+        return False
+    is_bare = verb.tag_ == "VBD" and not any(c.dep_ in ("dobj", "attr") for c in verb.rights)
+    return not (is_bare and verb.pos_ == "VERB" and cut.mark != ";")
 
 
 def _is_coordinated(cut: _Cut) -> bool:
@@ -248,17 +299,18 @@ def _is_coordinated(cut: _Cut) -> bool:
         return False
     is_top = cut.hangs_on_verb or cut.right.root.dep_ == "ROOT"
     if cut.mark:
-        return is_top or not scope.has_open_clause(cut.left, cut.verb)
-    return is_top and not scope.has_open_clause(cut.left, cut.verb) and not _conditions(cut.right)
+        return is_top or not _has_other_clause(cut)
+    return is_top and not _has_other_clause(cut) and not _conditions(cut.right)
 
 
-def _is_in_a_list(cut: _Cut) -> bool:
+def _ends_in_a_list(clause: Tokens) -> bool:
     """Without its last member, "A, B, and C" would be left as "A, B"."""
+    doc = clause.doc
     return any(
         token.dep_ in ("conj", "appos", "dep", "ccomp")
-        and cut.left[token.left_edge.i - 1].text in ",;"
-        and not any(t.dep_ == "cc" for t in cut.left[token.i :])
-        for token in cut.left
+        and doc[token.left_edge.i - 1].text in (",", ";")
+        and not any(later.dep_ == "cc" for later in doc[token.i : clause.end])
+        for token in clause
     )
 
 
@@ -269,31 +321,43 @@ def _conditions(clause: Tokens) -> bool:
 def _verb_phrase(cut: _Cut, parse: Parse) -> str | None:
     """The bank opened in May and lends to farms. → The bank opened in May. It lends to farms."""
     verb = next((token for token in cut.right if token.pos_ != "ADV"), cut.right[0])
-    if cut.link not in ("and", "but") or verb.pos_ not in ("VERB", "AUX") or not cut.hangs_on_verb:
+    if cut.link not in ("and", "but") or verb.pos_ not in ("VERB", "AUX"):
         return None
-    shares_object = cut.left[-2].pos_ in ("VERB", "AUX", "ADP") or len(cut.left) - cut.verb.i < 4
-    if shares_object or _has_complement(cut.left) or _is_in_a_list(cut):
+    later = cut.left[cut.verb.i + 1 :]
+    has_rival = _has_other_clause(cut) or any(token.tag_ == verb.tag_ for token in later)
+    is_sure = not has_rival and (verb.tag_ in ("VBZ", "MD") or verb.lower_ in _COPULAS)
+    if not (is_sure or cut.hangs_on_verb) or (_has_other_clause(cut) and not cut.mark):
+        return None
+    shares_object = cut.left[-2].pos_ in ("VERB", "AUX", "ADP") or len(later) < 3
+    if shares_object or _has_complement(cut.left) or _ends_in_a_list(cut.left):
         return None
     if cut.link == "and" and (_has_scope_opening(cut) or _conditions(cut.right)):
         return None
-    if scope.has_open_clause(cut.left, cut.verb) or _is_hedged(cut.left[: cut.verb.i + 1]):
+    subject, shared = _subject_again(cut), _shared_auxiliaries(cut, verb)
+    if not subject or shared is None or (_is_hedged(cut.left[: cut.verb.i]) and not is_sure):
         return None
+    clause = _joined(subject, shared, cut.right.text)
+    tensed = scope.main_verb(parse(clause))
+    if tensed is None or (verb.pos_ == "VERB" and tensed.text != verb.text):
+        return None
+    return _joined(_CLAUSE_LINKS[cut.link], subject, shared, cut.right.text)
+
+
+def _shared_auxiliaries(cut: _Cut, verb: Token) -> str | None:
+    """The "will" of "will read it and reply". None if it is not clear what is shared."""
+    if verb.tag_ in ("VBZ", "MD") or verb.lower_ in (*_COPULAS, "do", "did"):
+        return ""
+    if not cut.auxiliaries:
+        forms = {"VBD": ("VBD", "VBN"), "VBP": ("VBP", "VB")}.get(cut.verb.tag_, ())
+        is_passive = verb.tag_ == "VBN" and not any(c.dep_ == "dobj" for c in verb.rights)
+        return "" if verb.tag_ in forms and not is_passive else None
     shared = " ".join(token.text for token in cut.auxiliaries)
-    if verb.tag_ in _TENSED:
-        # "was built and opened": the tagger cannot tell whether "was" is shared.
-        if verb.tag_ == "VBD" and verb.pos_ == "VERB" and _COPULAS & set(cut.said[1:3]):
-            return None
-        shared = ""
-    elif not (
-        verb.tag_ == cut.verb.tag_
-        and re.fullmatch(r"[a-z ]+", shared)
-        and cut.tensed.lower_ in cut.said[1:4]
-        and not scope.is_negated(cut.left)
-        and not any(t.tag_ == verb.tag_ for t in cut.left[cut.verb.i + 1 :])
-    ):
-        return None
-    subject = _subject_again(cut)
-    return subject and _joined(_CLAUSE_LINKS[cut.link], subject, shared, cut.right.text)
+    if cut.tensed.lower_ in cut.said[1:4]:
+        is_clear = verb.tag_ == cut.verb.tag_ and not scope.is_negated(cut.left)
+        return shared if is_clear and shared.replace(" ", "").isalpha() else None
+    # In "was built and opened in May", only an object would show that "was" is not shared.
+    is_active = any(child.dep_ in ("dobj", "attr") for child in verb.rights)
+    return "" if cut.is_past and verb.tag_ == "VBD" and is_active else None
 
 
 def _subject_again(cut: _Cut) -> str | None:
@@ -336,12 +400,13 @@ def repeated(phrase: Tokens) -> str | None:
 def _describes_subject(cut: _Cut) -> bool:
     """In "Lyon is a city that ...", what is said of the city is said of Lyon."""
     noun, first = cut.right.root.head, cut.subject.left_edge
+    is_name = first.ent_type_ in ("GPE", "ORG", "PERSON")
     return (
         noun.dep_ == "attr"
         and noun.head.i == cut.verb.i + cut.sentence.start
         and noun.left_edge.lower_ in ("a", "an")
         and not cut.auxiliaries
-        and (first.lower_ in _DEFINITE or cut.subject.tag_ in ("NNP", "PRP"))
+        and (first.lower_ in _DEFINITE or cut.subject.tag_ in ("NNP", "PRP") or is_name)
         and not (_qualifies(cut.left) or cut.subject.lower_ == "there")
     )
 
@@ -358,7 +423,7 @@ def _relative(cut: _Cut, parse: Parse) -> str | None:
         return None
     if _describes_subject(cut):
         subject = _subject_again(cut)
-    elif cut.mark == "," and cut.link != "that" and not _has_complement(cut.left):
+    elif cut.mark == "," and cut.link != "that" and not _conditions(cut.left):
         subject = _antecedent(cut, verb)
     else:
         return None
@@ -393,7 +458,7 @@ def _has_second_part(right: Tokens) -> bool:
         or (token.text == "," and following.pos_ in ("ADP", "SCONJ", "PART", "VERB", "AUX"))
         or (token.text == "," and following.pos_ == "CCONJ" and following.head.i < right.start)
         or (token.dep_ == "cc" and token.head.i < right.start)
-        for token, following in zip(right, right[1:], strict=False)
+        for token, following in pairwise(right)
     )
 
 
@@ -411,7 +476,8 @@ def _participle(cut: _Cut, parse: Parse) -> str | None:
     if re.search(r"(?:,|\band|\bor) (?:\w+ly |thus |then )?\w+ing\b", rest.text):
         return None
     subject = "This" if cut.said[0] == "this" else None
-    if not subject and cut.hangs_on_verb and cut.is_past:
+    # In "The town grew, making it rich", it is the growing that makes it so.
+    if not subject and cut.hangs_on_verb and cut.is_past and rest[0].tag_ != "PRP":
         subject = _subject_again(cut)
     if not subject or _is_hedged(cut.left):
         return None
@@ -419,11 +485,8 @@ def _participle(cut: _Cut, parse: Parse) -> str | None:
         is_forecast = cut.tensed.lower_ in ("can", "could", "may", "might", "will", "would")
         form = f"{cut.tensed.lower_} {verb.lemma_}"
         return _joined(subject, form, rest.text) if is_forecast else None
-    form = cut.said[1]
-    tensed = parse(_joined(subject, form, rest.text))[len(subject.split())]
-    if tensed.lemma_ != verb.lemma_ or tensed.tag_ != ("VBD" if cut.is_past else "VBZ"):
-        return None
-    return tensed.doc.text
+    form = tensed_form(verb, past=cut.is_past, plural=False)
+    return _joined(subject, form, rest.text) if form and verb.lemma_ != "be" else None
 
 
 def _examples(cut: _Cut, parse: Parse) -> str | None:
@@ -445,7 +508,7 @@ def _apposition(cut: _Cut, parse: Parse) -> str | None:
     if cut.link or not cut.mark or copula not in _COPULAS or _has_second_part(cut.right):
         return None
     noun = cut.right.root
-    if noun.pos_ not in ("NOUN", "PROPN") or not _is_plain(cut):
+    if noun.pos_ not in ("NOUN", "PROPN", "NUM") or not _is_plain(cut):
         return None
     if cut.mark == ":" and pronoun in ("these", "they") and copula in ("are", "were"):
         is_announced = "following" in words(cut.left.text) or "follows" in words(cut.left.text)
@@ -453,7 +516,7 @@ def _apposition(cut: _Cut, parse: Parse) -> str | None:
     is_one = cut.right[0].lower_ in ("a", "an", "the", "one") and copula in ("is", "was")
     if not is_one or pronoun not in ("this", "it") or noun.dep_ != "appos" or noun.conjuncts:
         return None
-    if noun.head.ent_type_ == "PERSON" or _is_in_a_list(cut):
+    if noun.head.ent_type_ == "PERSON" or _ends_in_a_list(cut.left):
         return None
     is_subject = noun.head.dep_ == "attr" and pronoun == "it"
     return _joined("It" if is_subject else "This", copula, cut.right.text)
@@ -464,11 +527,9 @@ def _purpose(cut: _Cut, parse: Parse) -> str | None:
     is_said = cut.said[0] == "this" and cut.said[1] in ("is", "was") and cut.said[2] == "to"
     if not (cut.link == "in order to" or (cut.link == "to" and is_said)):
         return None
-    # In "You must be 18 to vote", the purpose is a condition.
-    is_needed = re.search(
-        r"\b(?:must|need|requir|necessary|ha(?:ve|s|d) to|enough|too|us(?:e|ing))", cut.left.text
-    )
-    if is_needed or cut.right.root.dep_ != "advcl" or not cut.hangs_on_verb:
+    head = cut.right.root if cut.link == "to" else cut.right[0].nbor(-3)
+    is_on_verb = head.dep_ in ("advcl", "prep") and head.head.i == cut.verb.i + cut.sentence.start
+    if _NEEDS.search(cut.left.text) or not is_on_verb:
         return None
     if not _is_plain(cut) or _has_second_part(cut.right) or cut.tensed.lower_ in ("may", "can"):
         return None
@@ -499,7 +560,9 @@ def optional_phrases(sentence: Tokens) -> list[Span]:
     if not sentence.text.endswith(".") or sentence.text[0].islower():
         return []
     spans = []
-    for phrase in (*_enclosed(sentence), *_set_off(sentence), *_adjuncts(sentence)):
+    # Every part of a definition limits it, commas or not.
+    finders = (_enclosed,) if re.search(r"\b(?:means|shall mean)\b", sentence.text) else _FINDERS
+    for phrase in chain.from_iterable(find(sentence) for find in finders):
         if _qualifies(phrase) or not _is_balanced(phrase.text):
             continue
         span = span_of(sentence, phrase[0], phrase[-1])
@@ -516,23 +579,38 @@ def _is_balanced(text: str) -> bool:
 
 
 def _enclosed(sentence: Tokens) -> Iterator[Tokens]:
-    """Brackets, but not "(b)" in a list, a short form that the text goes on to use, or "(or ...)"."""
-    for match in re.finditer(r"(?<= )\(((?:[^()]|\([^()]*\))+)\)(?=[ ,.;:])", sentence.text):
-        is_label = re.fullmatch(
-            r"\w{1,3}|\S*[A-Z]\S*[A-Z]\S*|(?:or|and|the [\"“]|[\"“]).*", match[1]
-        )
-        if not is_label and (phrase := sentence.char_span(*match.span())):
+    """Dashes and brackets, but not "(b)" in a list, "(or more)", or a short form to be used."""
+    for match in _BRACKETS.finditer(sentence.text):
+        phrase = sentence.char_span(*match.span())
+        if phrase is None or _NEEDED_BRACKETS.fullmatch(match[1]):
+            continue
+        # In "no side effects (rash, fever)", the brackets limit what is denied.
+        is_denied = scope.is_negated(sentence.doc[sentence.start : phrase.start])
+        if not is_denied or re.search(r"\d", phrase.text):
             yield phrase
+    dashes = [t for t in sentence if t.text == "—" or (t.text in _DASHES and t.whitespace_)]
+    if len(dashes) == 2 and not any(dash.nbor(-1).like_num for dash in dashes):
+        first, last = dashes
+        phrase = sentence.doc[first.i : last.i + 1]
+        is_pair = first.text == last.text and first.i > sentence.start
+        goes_on = last.i + 1 < sentence.end and last.nbor().pos_ not in ("DET", "PRON", "NUM")
+        if is_pair and goes_on and phrase[1].lower_ != "or" and scope.main_verb(sentence):
+            yield phrase
+
+
+def _solid(sentence: Tokens, head: Token) -> Tokens | None:
+    """The phrase of `head`, without the marks around it."""
+    inner = [t.i for t in head.subtree if t.text not in _MARKS and t.i < sentence.end - 1]
+    return sentence.doc[inner[0] : inner[-1] + 1] if inner else None
 
 
 def _set_off(sentence: Tokens) -> Iterator[Tokens]:
     """Non-restrictive clauses, appositions and examples, after a comma or a dash."""
     doc, last = sentence.doc, sentence.end - 1
     for token in sentence:
-        inner = [t for t in token.subtree if t.text not in _MARKS and t.i < last]
-        if not inner or token.head.i > token.i or inner[0].i <= sentence.start + 1:
+        phrase = _solid(sentence, token)
+        if phrase is None or token.head.i > token.i or phrase.start <= sentence.start + 1:
             continue
-        phrase = doc[inner[0].i : inner[-1].i + 1]
         opening, closing = doc[phrase.start - 1], doc[phrase.end]
         if opening.text not in (",", "—", "–") or not _is_aside(token, phrase):
             continue
@@ -553,75 +631,131 @@ def _set_off(sentence: Tokens) -> Iterator[Tokens]:
 
 
 def _is_aside(head: Token, phrase: Tokens) -> bool:
-    if re.match(
-        r"(?:such as|including|especially|particularly|also (?:known|called))\b", phrase.text
-    ):
+    if _EXAMPLES.match(phrase.text):
         return head.dep_ in ("prep", "acl", "advcl", "appos")
-    if head.dep_ in ("relcl", "advcl") and re.match(
-        r"(?:\w+ )?(?:which|who|whom|whose)\b", phrase.text
-    ):
+    if head.dep_ in ("relcl", "advcl") and _RELATIVE.match(phrase.text):
         return True
+    if head.dep_ == "relcl" and phrase[0].lower_ == "where":
+        return head.head.pos_ == "PROPN" or head.tag_ == "VBD"
     if head.dep_ == "appos":
         in_list = head.conjuncts or head.head.conjuncts or head.head.dep_ == "appos"
         is_one_of_many = sum(child.dep_ == "appos" for child in head.head.children) > 1
-        return phrase[0].lower_ in ("a", "an", "the", "one") and not (in_list or is_one_of_many)
+        is_role = head.head.ent_type_ == "PERSON" and head.pos_ == "NOUN"
+        is_description = is_role or phrase[0].lower_ in ("a", "an", "the", "one")
+        return is_description and not (in_list or is_one_of_many)
+    if head.lower_ == "with" and head == phrase[0]:  # "..., with most living in towns"
+        return any(child.tag_ == "VBG" for child in head.rights)
     is_participle = (
         phrase[0] == head and head.tag_ == "VBG" and head.lemma_ not in ("use", "follow")
     )
     return head.dep_ == "advcl" and is_participle and head.head.dep_ == "ROOT"
 
 
-def _adjuncts(sentence: Tokens) -> Iterator[Tokens]:
-    """Phrases on the main verb. What happened in May happened; what is free in May is not free."""
-    doc, last, verb = sentence.doc, sentence.end - 1, scope.main_verb(sentence)
-    if verb is None or _reports(sentence):
-        return
-    tensed = next((child for child in verb.lefts if child.dep_.startswith("aux")), verb)
-    for child in verb.children:
-        inner = [t for t in child.subtree if t.text not in _MARKS and t.i < last]
-        if not inner:
+def _opening(sentence: Tokens) -> Iterator[Tokens]:
+    """What happened in May happened; but what is free in May is not simply free."""
+    verb = scope.main_verb(sentence)
+    for child in verb.lefts if verb else ():
+        phrase = _solid(sentence, child)
+        if not phrase or phrase.start != sentence.start or phrase[-1].nbor().text != ",":
             continue
-        phrase = doc[inner[0].i : inner[-1].i + 1]
-        rest = doc[sentence.start : phrase.start] if child.i > verb.i else doc[phrase.end : last]
-        is_event = (
-            tensed.tag_ == "VBD"
-            and verb.lemma_ not in ("be", "have")
-            and not (
-                _qualifies(rest)
-                or any(t.tag_ in ("JJS", "RBS") or t.lower_ == "first" for t in rest)
-            )
-        )
-        if phrase.start == sentence.start:
-            is_frame = child.dep_ in ("prep", "advcl", "npadvmod") and is_event
-            is_frame &= not any(
-                t.tag_ in ("PRP", "PRP$") or t.lower_ in ("this", "these") for t in rest
-            ) or _is_time(child)
-            if doc[phrase.end].text == "," and is_frame:
-                yield doc[phrase.start : phrase.end + 1]
-        elif child.i > verb.i and phrase.end == last:
-            start = phrase.start - (doc[phrase.start - 1].lower_ == "and")
-            is_joined = start < phrase.start and child.dep_ == "conj" and len(verb.conjuncts) == 1
-            is_bare = doc[start - 1].pos_ in ("VERB", "AUX", "ADP", "ADV") or start - verb.i < 3
-            is_reason = re.match(r"because|so that|in order to", phrase.text) and not _qualifies(
-                rest
-            )
-            start -= doc[start - 1].text == ","
-            if (
-                is_bare
-                or scope.is_enclosed(sentence, doc[start])
-                or _OPEN_PAIR.search(rest.text.lower())
-            ):
-                continue
-            if (
-                (is_joined and not _has_complement(rest))
-                or is_reason
-                or (is_event and _is_time(child))
-            ):
-                yield doc[start:last]
+        rest = sentence.doc[phrase.end + 1 : sentence.end]
+        points_back = any(token.lower_ in _POINTERS for token in rest)
+        has_name = any(t.pos_ == "PROPN" and t.ent_type_ != "DATE" for t in phrase)
+        is_dated = _is_time(child) and not has_name and _is_event(child.head, rest)
+        is_background = phrase[0].tag_ == "VBN" or phrase[0].lower_ == "because"
+        if is_dated or (not points_back and (is_background or _is_setting(child, rest))):
+            yield sentence.doc[phrase.start : rest.start]
 
 
-def _is_time(preposition: Token) -> bool:
-    if preposition.lower_ in ("after", "during", "following", "before"):
+def _settings(sentence: Tokens) -> Iterator[Tokens]:
+    """When and where something happened, at the end of the sentence."""
+    verb = scope.main_verb(sentence)
+    for child in verb.rights if verb else ():
+        phrase = _solid(sentence, child)
+        if phrase and phrase.end == sentence.end - 1:
+            rest = sentence.doc[sentence.start : phrase.start]
+            if _is_setting(child, rest) and _can_end(rest):
+                yield sentence.doc[phrase.start - (rest[-1].text == ",") : phrase.end]
+
+
+def _tails(sentence: Tokens) -> Iterator[Tokens]:
+    """A last clause, a reason, a purpose or examples, after a statement that is whole without."""
+    doc, last = sentence.doc, sentence.end - 1
+    for token in sentence[_FEWEST_WORDS:-2]:
+        rest, tail = doc[sentence.start : token.i], doc[token.i : last]
+        match = _TAIL.match(tail.text)
+        verb = match and _own_verb(rest)
+        if not (match and verb and _can_end(rest)) or scope.is_enclosed(sentence, token):
+            continue
+        if ";" in rest.text or _OPEN_PAIR.search(rest.text.lower()):
+            continue
+        after = doc[token.i + len(match[0].replace(",", " , ").split()) : last]
+        if not after:
+            continue
+        head = after.root
+        is_top = head.head in (verb, *verb.conjuncts) or head == verb.head
+        is_clause = scope.main_verb(after) is not None
+        if match["mark"]:
+            is_whole_without = not _ANNOUNCES.search(rest.text) and tail.text.count(match[0]) == 1
+            is_optional = is_whole_without and (is_clause or match[0] != ";")
+            is_optional &= after[0].lower_ != "or"
+        elif match["joined"]:
+            is_optional = is_top and head.pos_ in ("VERB", "AUX") and not _ends_in_a_list(rest)
+            is_optional &= is_clause or (
+                after[0].pos_ in ("VERB", "AUX", "ADV") and head.dep_ == "conj"
+            )
+            is_optional &= not _has_complement(rest) and after[0].tag_ not in ("WDT", "WP", "IN")
+        elif match["examples"]:
+            is_optional = rest[-1].tag_ == "NNS" and not _qualifies(rest)
+            is_optional &= after[0].nbor(-1).right_edge.i >= last - 1
+        else:
+            is_purpose = after[0].tag_ == "VB" and (
+                "in order" in match[0] or (head.dep_ == "advcl" and is_top)
+            )
+            is_needed = _NEEDS.search(rest.text)
+            is_optional = is_purpose and not is_needed if match[0].endswith("to") else is_clause
+            is_optional &= not (_has_complement(rest) or _has_second_part(after))
+            is_optional &= (is_clause and match[0][0] == ",") or not _qualifies(rest)
+        if is_optional:
+            yield tail
+
+
+_FINDERS = (_enclosed, _set_off, _opening, _settings, _tails)
+
+
+def _own_verb(clause: Tokens) -> Token | None:
+    """The main verb, unless the parser made `clause` a part of what follows."""
+    verb = scope.main_verb(clause)
+    return verb if verb and verb.dep_ in ("ROOT", "ccomp") else None
+
+
+def _can_end(rest: Tokens) -> bool:
+    last = rest[-2] if rest[-1].text == "," else rest[-1]
+    return (
+        rest[-1].text not in ("and", ";")
+        and (last.pos_ in ("NOUN", "PROPN", "NUM", "ADJ") or last.text == ")")
+        and (last.dep_ not in ("amod", "compound", "poss", "nummod") or last.head.i < last.i)
+    )
+
+
+def _is_event(verb: Token, rest: Tokens) -> bool:
+    """Whether `rest` tells of something that took place, and is not true only of its time."""
+    tensed = next((child for child in verb.lefts if child.dep_.startswith("aux")), verb)
+    is_relative = any(
+        t.tag_ in ("JJS", "RBS", "JJR") or t.lower_ in ("first", "last") for t in rest
+    )
+    is_state = verb.lemma_ in ("be", "have")
+    return tensed.tag_ == "VBD" and not (is_state or is_relative or _qualifies(rest))
+
+
+def _is_setting(head: Token, rest: Tokens) -> bool:
+    kinds = {child.ent_type_ for child in head.rights if child.dep_ == "pobj"}
+    is_place = head.lower_ in ("in", "at", "near") and bool(kinds & {"GPE", "LOC", "FAC"})
+    return (is_place or _is_time(head)) and _is_event(head.head, rest)
+
+
+def _is_time(head: Token) -> bool:
+    if head.lower_ in ("after", "during", "following", "before", "upon"):
         return True
-    is_dated = any(c.dep_ == "pobj" and c.ent_type_ in ("DATE", "TIME") for c in preposition.rights)
-    return is_dated and preposition.lower_ in ("in", "on", "at")
+    is_dated = any(c.dep_ == "pobj" and c.ent_type_ in ("DATE", "TIME") for c in head.rights)
+    return is_dated and head.lower_ in ("in", "on", "at")

@@ -22,7 +22,8 @@ from ctrlsimp_cli.words import WORD_OR_MARK, words
 
 _PLAIN_MARKS = str.maketrans("‘’“”–—", "''\"\"--")
 _STEM = 5  # letters: enough to match "reduces" with "reducing"
-_SHARE_GONE = 0.6  # of a phrase's content words, for the phrase to count as deleted
+_MOST_DELETED = 0.45  # of the words, to stay inside the paper's bounds
+_SHARE_GONE = 0.5  # of a phrase's content words, for the phrase to count as deleted
 
 
 def draft_of(source: str, sentences: Sequence[str], keep: Sequence[Span]) -> Draft | None:
@@ -57,7 +58,9 @@ class _Diff:
         ]
 
     def edits(self) -> Iterator[Edit]:
-        matcher = SequenceMatcher(None, self._old_keys, self._new_keys, autojunk=False)
+        # Left free, the final stop would be matched with that of an initial.
+        end = -1 if self._old_keys[-1:] == self._new_keys[-1:] else None
+        matcher = SequenceMatcher(None, self._old_keys[:end], self._new_keys[:end], autojunk=False)
         for tag, a, b, c, d in matcher.get_opcodes():
             if tag == "equal":
                 continue
@@ -182,13 +185,19 @@ def faithful_deletion(sentence: Tokens, output: str, keep: Sequence[Span]) -> li
             _content(source[: span.start] + " " + source[span.end :])
         )
         is_gone = own and len(own - kept) >= _SHARE_GONE * len(own)
-        if is_gone and not any(span.overlaps(other) for other in (*keep, *chosen)):
+        deleted = sum(len(words(other.of(source))) for other in (span, *chosen))
+        is_free = not any(span.overlaps(other) for other in (*keep, *chosen))
+        if is_gone and is_free and deleted <= _MOST_DELETED * len(words(source)):
             chosen.append(span)
     return chosen
 
 
 def without(source: str, spans: Sequence[Span]) -> str:
-    text = apply_edits(source, map(Edit, spans))
+    """The words on either side of "—an aside—" need a space between them."""
+    joins = [span.start and source[span.end : span.end + 1].isalnum() for span in spans]
+    text = apply_edits(
+        source, (Edit(s, (" ",) * join) for s, join in zip(spans, joins, strict=True))
+    )
     return re.sub(r"\.\.$", ".", faithful.capitalised(text)) if spans else text
 
 
