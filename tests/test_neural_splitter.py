@@ -154,6 +154,8 @@ def test_splits_that_pass(offer, marked):
         "The shop sells saws, drills{, and|. It sells} hammers for the home.",
         "The old stone bridge{, which|. It} opened in May, is closed.",
         "The old town grew very fast{, making|. It made} it a rich port.",
+        "The test found three genes{, including|. These include} A and B, that raise the risk.",
+        "The response takes many days{—much|. Much} longer than we hoped; yet it is stronger.",
         "The files can be copied to a disk{, and|. They} played in any car.",
     ],
 )
@@ -227,6 +229,19 @@ def test_deletions_that_pass(offer, marked):
 )
 def test_deletions_that_are_refused(offer, marked):
     assert offer(*both(marked), delete=True) == []
+
+
+def test_a_sentence_need_not_start_its_paragraph(parser):
+    source = "The old bridge (built of stone) was closed in May, but the ferry still runs."
+    doc = parser(f"It rained all week. {source}")
+    sentence = doc.char_span(doc.text.index(source), len(doc.text))
+    model = Says("The old bridge was closed in May. But the ferry still runs.")
+    options = {"split": True, "delete": True, "beam": 1, "guards": True}
+    (found,) = neural_candidates([sentence], [()], model, parser, **options)
+    assert [candidate.draft.text for candidate in found] == [
+        source.replace(", but", ". But"),
+        source.replace(" (built of stone)", ""),
+    ]
 
 
 def test_only_the_safe_deletions_are_taken(offer):

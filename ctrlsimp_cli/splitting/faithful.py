@@ -287,7 +287,9 @@ def _clause(cut: _Cut, parse: Parse) -> str | None:
 def _is_second_clause(cut: _Cut, right: Tokens) -> bool:
     """Alone, "loans made in May" parses as a sentence; in the source, it does not."""
     verb = scope.main_verb(right)
-    if verb is None or re.search(r", (?:and|but)\b", right[: verb.i].text):
+    if verb is None or scope.is_enclosed(right, verb):
+        return False
+    if re.search(r";|, (?:and|but)\b", right[: verb.i].text):
         return False
     is_bare = verb.tag_ == "VBD" and not any(c.dep_ in ("dobj", "attr") for c in verb.rights)
     return not (is_bare and verb.pos_ == "VERB" and cut.mark != ";")
@@ -407,7 +409,7 @@ def _describes_subject(cut: _Cut) -> bool:
         and noun.left_edge.lower_ in ("a", "an")
         and not cut.auxiliaries
         and (first.lower_ in _DEFINITE or cut.subject.tag_ in ("NNP", "PRP") or is_name)
-        and not (_qualifies(cut.left) or cut.subject.lower_ == "there")
+        and not (_qualifies(cut.left) or cut.subject.lower_ in ("there", "this"))
     )
 
 
@@ -455,6 +457,7 @@ def _has_second_part(right: Tokens) -> bool:
     """Whether, after a phrase set off by commas, the sentence around it may be going on."""
     return any(
         token.text == ";"
+        or (token.text == "," and following.lower_ == "that")
         or (token.text == "," and following.pos_ in ("ADP", "SCONJ", "PART", "VERB", "AUX"))
         or (token.text == "," and following.pos_ == "CCONJ" and following.head.i < right.start)
         or (token.dep_ == "cc" and token.head.i < right.start)
@@ -472,6 +475,8 @@ def _participle(cut: _Cut, parse: Parse) -> str | None:
         keeps_verb = cut.said[2] == verb.lower_
         return _joined(subject, cut.said[1], cut.right.text) if subject and keeps_verb else None
     if verb.tag_ != "VBG" or cut.mark != "," or verb.conjuncts or scope.is_conditional(cut.left):
+        return None
+    if verb.lower_ in ("depending", "according", "regarding", "concerning", "assuming", "pending"):
         return None
     if re.search(r"(?:,|\band|\bor) (?:\w+ly |thus |then )?\w+ing\b", rest.text):
         return None
@@ -496,7 +501,8 @@ def _examples(cut: _Cut, parse: Parse) -> str | None:
     if _has_second_part(cut.right) or cut.right[0].pos_ in ("ADP", "SCONJ", "PART", "ADV"):
         return None
     if cut.link == "such as":
-        return _joined("Examples include", cut.right.text) if _is_plain(cut) else None
+        is_plain = _is_plain(cut) and not any(token.tag_ == "MD" for token in cut.right)
+        return _joined("Examples include", cut.right.text) if is_plain else None
     is_plural = cut.said[0] in ("these", "they")
     verb = "included" if cut.is_past else "include" if is_plural else "includes"
     return _joined("These" if is_plural else "This", verb, cut.right.text)
@@ -594,7 +600,8 @@ def _enclosed(sentence: Tokens) -> Iterator[Tokens]:
         phrase = sentence.doc[first.i : last.i + 1]
         is_pair = first.text == last.text and first.i > sentence.start
         goes_on = last.i + 1 < sentence.end and last.nbor().pos_ not in ("DET", "PRON", "NUM")
-        if is_pair and goes_on and phrase[1].lower_ != "or" and scope.main_verb(sentence):
+        goes_on &= not re.match(r"or\b|as well as|(?:ranging )?from\b", phrase[1:].text)
+        if is_pair and goes_on and scope.main_verb(sentence):
             yield phrase
 
 
