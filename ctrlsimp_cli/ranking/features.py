@@ -23,3 +23,24 @@ def features(candidate: Candidate, rules: Sequence[str]) -> NDArray[np.float32]:
     ]
     applied = [rule in candidate.rules for rule in rules]
     return np.concatenate([*binned, applied], dtype=np.float32)
+
+
+def shape_features(candidate: Candidate) -> NDArray[np.float32]:
+    """What the paper's features miss: how the words are shared out. From model format 2 on."""
+    draft = candidate.draft
+    lengths = [len(words(span.of(draft.text))) for span in draft.sentences()]
+    binned = [
+        gaussian_bins(max(lengths), 0, 40),
+        gaussian_bins(min(lengths), 0, 20),
+        gaussian_bins(len(lengths), 0.5, 5.5),
+    ]
+    return np.concatenate([*binned, [candidate.deletes]], dtype=np.float32)
+
+
+def feature_rows(
+    candidates: Sequence[Candidate], rules: Sequence[str], *, with_shape: bool = True
+) -> NDArray[np.float32]:
+    rows = np.stack([features(candidate, rules) for candidate in candidates])
+    if not with_shape:
+        return rows
+    return np.hstack([rows, [shape_features(candidate) for candidate in candidates]])

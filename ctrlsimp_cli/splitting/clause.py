@@ -27,6 +27,8 @@ class Clause:
             if verb.pos_ not in ("VERB", "AUX"):
                 continue
             lefts = [child for child in verb.lefts if child.i >= tokens.start]
+            if _is_subordinate(tokens, lefts):
+                return None
             tensed = [word for word in (*auxiliaries(verb), verb) if word.tag_ in TENSED]
             nouns = [child for child in lefts if child.dep_ in (*SUBJECTS, "csubj")]
             if verb.tag_ == "VB" and nouns and not auxiliaries(verb) and nouns[-1].tag_ == "NNS":
@@ -95,6 +97,17 @@ class Clause:
     def be(self, *, plural: bool = False) -> str:
         """The form of "be" that goes with this clause's tense."""
         return (("is", "are"), ("was", "were"))[self.is_past][plural]
+
+
+def _is_subordinate(tokens: Tokens, lefts: list[Token]) -> bool:
+    """Whether the verb that `lefts` hang on is only that of an "if" or a "which"."""
+    if any(word.dep_ == "mark" or word.tag_ in ("WDT", "WP", "WRB") for word in lefts):
+        return True
+    return (
+        opens_with(tokens, "if", "as", "when", "even though", "in which")
+        and len(lefts) > 0
+        and all(word.dep_ not in ("advcl", "prep", "advmod") for word in lefts)
+    )
 
 
 def auxiliaries(verb: Token) -> list[Token]:

@@ -11,7 +11,7 @@ from ctrlsimp_cli.splitting.cut import Words
 _LOOSE_MARKS = frozenset({",", ";", ":", "—", "–", "-", "--"})
 _CLOSING_QUOTES = "\"'”’"
 _HAS_STOP = re.compile(rf"[.!?][{_CLOSING_QUOTES}]$")
-_CAN_OPEN = re.compile(r"[\"'“‘]?(?:[^a-z\W]|[$£€]\d|[a-z]+(?:[-'’]\w+)*(?![\w./(]))")
+_CAN_OPEN = re.compile(r"(?:[\"'“‘]\w|[^a-z\W]|[$£€]\d|[a-z]+(?:[-'’]\w+)*(?![\w./(]))")
 
 _Word = str | Token
 

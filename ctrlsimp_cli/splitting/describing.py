@@ -51,6 +51,13 @@ def describe(
     is_sure = len(nouns) == 1 and nouns[0].dep_ != "conj" and not child(nouns[0], "conj")
     name = refer_to(nouns[0]) if is_sure else None
     context = None
+    if name and nouns[0] == aside.noun and not (person or by_name or len(aside.after)):
+        if plural is False and nouns[0].pos_ == "PROPN" and _is_no_thing(clause):
+            name = ["it"]
+        elif aside.head.lemma_ == "be" or child(aside.head, "auxpass"):
+            name = None  # "Leeds. This is" reads better than "Leeds. Leeds is"
+    if len(aside.after) and (aside.mark.text != "," or has_comma(aside.after)) and not by_name:
+        name = None if nouns and nouns[0].pos_ != "PROPN" else name  # too far from its noun
     if name and (
         person or by_name or len(aside.after) or (nouns[0].pos_ == "PROPN" and plural is not None)
     ):
@@ -58,12 +65,19 @@ def describe(
     elif not (len(aside.after) or person or by_name):
         if plural is None and len({is_plural(noun) for noun in nouns}) == 1:
             plural = is_plural(nouns[0])
-        elif plural is None and aside.head.head in nouns:
-            plural = is_plural(aside.head.head)
         if plural is not None:  # "This", like "which", may stand for a noun or for the clause
             context = description(["these" if plural else "this"], plural)
     points_at = None if len(aside.after) else Anchor.LAST_WORDS
     yield followed_by(aside.rest, context, points_at=points_at)
+
+
+def _is_no_thing(clause: Clause) -> bool:
+    """Whether "it" could not be taken for the clause's subject."""
+    noun = clause.noun
+    is_person = noun is not None and (
+        noun.ent_type_ == "PERSON" or noun.lower_ in ("he", "she", "i")
+    )
+    return is_person or has_plural_subject(clause)
 
 
 def follows_subject(clause: Clause, aside: Aside) -> bool:

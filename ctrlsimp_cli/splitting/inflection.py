@@ -12,3 +12,11 @@ def tensed_form(verb: Token, *, past: bool, plural: bool) -> str | None:
     forms: tuple[str, ...] = getInflection(verb.lemma_.lower(), tag, inflect_oov=False)
     stem = verb.lower_.removesuffix("ing")  # "travelling" keeps the source's two l's
     return next((form for form in forms if form == f"{stem}ed"), forms[0] if forms else None)
+
+
+def can_be_verb(word: Token) -> bool:
+    """A check on the tagger, which takes the "quantities" of "prices and quantities" for one."""
+    from lemminflect import getAllLemmas
+
+    lemmas = getAllLemmas(word.lower_)
+    return "VERB" in lemmas or "AUX" in lemmas or word.lower_.endswith("ed")

@@ -15,6 +15,7 @@ _GENDERS = {
     "she": frozenset("actress daughter her herself princess queen she sister woman".split()),
 }
 _PEOPLE = frozenset(
+    "lord monarch raja spouse staff witness "
     "adult applicant aunt author baby boy brother chief child citizen claimant client consultant "
     "daughter employee father friend girl guest head husband individual infant judge king landlord "
     "lead lessee man mother nurse official parent participant patient people person president "
@@ -55,6 +56,10 @@ def refer_to_subject(clause: Clause, predicate: Tokens) -> Words | None:
     noun, subject = clause.noun, clause.subject
     if noun is None:
         return []
+    if any(
+        word.pos_ in ("VERB", "ADP") for word in noun.doc[noun.right_edge.i + 1 : clause.tensed.i]
+    ):
+        return None  # the parser has cut the subject short
     if len(subject) == 1 and noun.lower_ in _PRONOUNS:
         return [_PRONOUNS[noun.lower_]]
     if noun.pos_ not in ("NOUN", "PROPN") or any(t.lower_ in _NOT_REFERRING for t in subject):
@@ -81,13 +86,19 @@ def _clear_pronoun(clause: Clause, noun: Token, predicate: Tokens) -> str | None
         if word.pos_ in ("NOUN", "PROPN") and is_plural(word) == plural
     ]
     if plural:
-        return None if rivals and not child(noun, "conj") else "they"
+        has_rival = any(may_be_person(word) == may_be_person(noun) for word in rivals)
+        return None if has_rival and not child(noun, "conj") else "they"
     kind = child(clause.verb, "attr") if noun.pos_ == "PROPN" else None
-    if not may_be_person(kind if kind is not None and kind.pos_ == "NOUN" else noun):
+    is_someone = noun.pos_ == "PROPN" and (
+        noun.ent_type_ == "PERSON" or any(w.lower_ in ("born", "he", "she") for w in clause.tokens)
+    )
+    if not (
+        is_someone or may_be_person(kind if kind is not None and kind.pos_ == "NOUN" else noun)
+    ):
         return None if rivals and clause.verb.lemma_ != "have" else "it"
     # A name does not tell a person's gender; only the sentence's own words can.
     own = (w for w in clause.after(clause.verb) if w.tag_ == "PRP$" or w.lower_.endswith("self"))
-    said = {word.lower_ for word in (*own, kind or noun, noun)}
+    said = {word.text for word in (*own, kind or noun, noun)}
     genders = [pronoun for pronoun, forms in _GENDERS.items() if said & forms]
     others = [word for word in predicate if word.ent_type_ == "PERSON" or word.lemma_ in _PEOPLE]
     others = [word for word in others if word != kind]
@@ -105,6 +116,10 @@ def refer_to(noun: Token) -> Words | None:
     is_hyphenated = start > 0 and not noun.doc[start - 1].whitespace_
     if noun.pos_ not in ("NOUN", "PROPN") or is_hyphenated or len(name) > _LONGEST_REPEAT + 1:
         return None
+    if noun.pos_ == "NOUN" and (
+        noun.ent_type_ == "DATE" or noun.lemma_ in ("half", "part", "rest")
+    ):
+        return None
     if noun.pos_ == "NOUN":
         return ["these" if noun.tag_ == "NNS" else "the", name]
     if (of := child(noun, "prep")) is not None and of.lower_ == "of" and of.i == noun.i + 1:
@@ -116,11 +131,12 @@ def refer_to(noun: Token) -> Words | None:
 
 
 def _surname(noun: Token) -> Words | None:
-    """A name of three words or more is too long to say twice."""
-    before = noun.doc[max(noun.i - 2, 0) : noun.i]
-    is_long = len(before) == 2 and all(w.pos_ == "PROPN" and w.is_title for w in before)
+    """A full name is not said twice, unless two people share the surname."""
+    is_full = noun.i > 0 and noun.nbor(-1).ent_type_ == "PERSON" and noun.ent_iob_ == "I"
     is_word = noun.is_alpha and noun.is_title and len(noun) > 3 and not child(noun, "conj", "det")
-    return [noun] if noun.ent_type_ == "PERSON" and is_long and is_word else None
+    is_unique = sum(word.text == noun.text for word in noun.sent) == 1
+    is_plain = is_full and noun.nbor(-1).is_title and bool(noun.nbor(-1).whitespace_)
+    return [noun] if noun.ent_type_ == "PERSON" and is_plain and is_word and is_unique else None
 
 
 def _is_part_of_name(word: Token, noun: Token) -> bool:

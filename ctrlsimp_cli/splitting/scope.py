@@ -30,7 +30,7 @@ _MERE_LINK = re.compile(
 )
 # Openings that give a reason, a manner or a comparison, and so set no bounds to what follows.
 _UNBOUNDED = re.compile(
-    r"(?:although|as(?! long| soon| of)|because|by \w+ing|despite|due to|like|thanks to|though"
+    r"(?:although|as(?! long| soon| of)|because|despite|due to|like|thanks to|though"
     r"|unlike|accordingly|specifically|overall|of course|in (?:addition|particular|short))\b"
 )
 QUANTIFIERS = frozenset("all any anyone anything each every everyone few many most some".split())

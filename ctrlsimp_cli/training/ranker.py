@@ -10,9 +10,11 @@ import torch
 from spacy.language import Language
 from torch import Tensor, nn
 
+from ctrlsimp_cli.guards.verbatim import quotations
 from ctrlsimp_cli.pipeline.sentences import parse_each
-from ctrlsimp_cli.ranking.features import features
-from ctrlsimp_cli.splitting.candidates import RULES, find_candidates
+from ctrlsimp_cli.ranking.features import feature_rows
+from ctrlsimp_cli.splitting.candidates import RULES, rule_candidates
+from ctrlsimp_cli.splitting.tree import Wanted
 from ctrlsimp_cli.training.bertscore import BertScorer
 from ctrlsimp_cli.training.graph_builder import GraphBuilder
 from ctrlsimp_cli.words import added_sentences, length_ratio, words
@@ -29,6 +31,9 @@ _SAMPLED_CANDIDATES = 10
 _SENTENCE_PENALTY = 0.1
 _BATCH_SENTENCES = 64
 _LONG_SENTENCE = 20  # words
+_PARSED_TOGETHER = 256
+_MOST_PAIRS = 8000  # BERTScore is most of the training time
+_EVERY_CUT = Wanted(split=True, delete=True, last_resorts=True)
 
 
 @dataclass(frozen=True)
@@ -43,22 +48,35 @@ def find_choices(
     pairs: Sequence[tuple[str, str]], parser: Language, progress: Callable[[float], None]
 ) -> list[Choice]:
     """Score each candidate against the rewrite: BERTScore, less a penalty for another shape."""
-    # A long sentence whose rewrite is not split says little: its writer may have been asked only
-    # to reword it. Trained on those too, the ranker leaves many long sentences whole.
-    pairs = [p for p in pairs if added_sentences(*p) > 0 or len(words(p[0])) < _LONG_SENTENCE]
+    pairs = [pair for pair in pairs if _shows_a_choice(*pair)]
+    pairs = random.Random(0).sample(pairs, min(len(pairs), _MOST_PAIRS))
     scorer, choices = BertScorer(), []
-    parses = parse_each(parser, (source for source, _ in pairs))
-    for done, ((source, target), tokens) in enumerate(zip(pairs, parses, strict=True), 1):
-        if len(candidates := find_candidates(tokens)) > 1:
-            texts = [candidate.draft.text for candidate in candidates]
-            gold = [
-                score * _penalty(source, text, target)
-                for text, score in zip(texts, scorer.f1(texts, target), strict=True)
-            ]
-            rows = np.stack([features(candidate, list(RULES)) for candidate in candidates])
-            choices.append(Choice(torch.from_numpy(rows), torch.tensor(gold)))
-        progress(done / len(pairs))
+    for start in range(0, len(pairs), _PARSED_TOGETHER):
+        batch = pairs[start : start + _PARSED_TOGETHER]
+        parses = list(parse_each(parser, (source for source, _ in batch)))
+        keeps = [quotations(source) for source, _ in batch]
+        found = rule_candidates(parses, keeps, parser, _EVERY_CUT)
+        for (source, target), candidates in zip(batch, found, strict=True):
+            if len(candidates) > 1:
+                texts = [candidate.draft.text for candidate in candidates]
+                gold = [
+                    score * _penalty(source, text, target)
+                    for text, score in zip(texts, scorer.f1(texts, target), strict=True)
+                ]
+                rows = feature_rows(candidates, list(RULES))
+                choices.append(Choice(torch.from_numpy(rows), torch.tensor(gold)))
+        progress((start + len(batch)) / len(pairs))
     return choices
+
+
+def _shows_a_choice(source: str, target: str) -> bool:
+    """A long sentence that is neither split nor shortened says little.
+
+    Its writer may have been asked only to reword it. Trained on those too, the ranker leaves many
+    long sentences whole.
+    """
+    is_restructured = added_sentences(source, target) > 0 or length_ratio(source, target) < 0.7
+    return is_restructured or len(words(source)) < _LONG_SENTENCE
 
 
 def _penalty(source: str, candidate: str, target: str) -> float:
@@ -107,4 +125,4 @@ def ranker_graph(network: nn.Sequential) -> bytes:
         if layer is not layers[-1]:
             x = graph.op("Tanh", x)
     graph.output("scores", x, ["candidates", 1])
-    return graph.serialize("ranker", rules=" ".join(RULES))
+    return graph.serialize("ranker", rules=" ".join(RULES), features="paper shape")

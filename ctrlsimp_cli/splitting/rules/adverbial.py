@@ -7,13 +7,13 @@ from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import opening_phrase
-from ctrlsimp_cli.splitting.clause import Clause, has_comma, opens_with, word_count
+from ctrlsimp_cli.splitting.clause import Clause, child, has_comma, opens_with, word_count
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Relation, followed_by
 
 _CONCESSIONS = ("although", "though", "even though", "whereas")
-_CLOSERS = frozenset("after although as because before since though when whereas while".split())
+_CLOSERS = frozenset("after although as because before since though whereas while".split())
 _THIRD_PERSON = frozenset("he her him his it its she their them they".split())
-_LONG_CONDITION = 6  # words
+_LONG_CLAUSE = 6  # words
 
 
 def opening_clause(clause: Clause) -> Iterator[Cut]:
@@ -33,19 +33,18 @@ def opening_clause(clause: Clause) -> Iterator[Cut]:
         relation, word = "cause", "so"
     elif opens_with(body, "after") and is_story:
         relation, word = "time", "after that,"
-    elif opens_with(body, "when") and is_story:
+    elif opens_with(body, "when") and is_story and word_count(sub.tokens) >= _LONG_CLAUSE:
         relation, word = (
             "time",
             "at that time," if sub.verb.lemma_ == "be" else "when this happened,",
         )
-    elif opens_with(body, "as") and is_story and not scope.is_negated(sub.tokens):
-        relation, word = "time", "as this happened,"
     else:
         return
     if link.text.lower().startswith(("but", "however", "yet", "so")) and relation != "time":
         return
     parts = ([link, sub.tokens], [word, main])
-    yield Cut(relation, parts, [link, main], context_first=True)
+    is_stilted = opens_with(body, "when")
+    yield Cut(relation, parts, [link, main], context_first=True, last_resort=is_stilted)
 
 
 def condition(clause: Clause) -> Iterator[Cut]:
@@ -55,7 +54,9 @@ def condition(clause: Clause) -> Iterator[Cut]:
     link, body, sub, main = found
     is_real = not sub.is_past or (clause.modal is not None and clause.modal.lower_ == "would")
     main = main[1:] if opens_with(main, "then") else main
-    if opens_with(body, "if") and is_real and word_count(sub.tokens) >= _LONG_CONDITION:
+    if link.text.lower() not in ("", "but", "for example,", "for instance,", "however,"):
+        return
+    if opens_with(body, "if") and is_real and word_count(sub.tokens) >= _LONG_CLAUSE:
         parts = ([link, "suppose", sub.tokens], ["in that case,", main])
         yield Cut("condition", parts, None, Anchor.MAIN_CLAUSE, last_resort=True)
 
@@ -105,6 +106,13 @@ def _stands_alone(main: Clause, sub: Clause, start: Token) -> bool:
     is_set_off = left[-1].text == ","
     return not (
         scope.is_enclosed(left, start)
+        # "This happens because" says nothing without its clause.
+        or (word_count(main.after(main.verb)) < 3 and not is_set_off)
+        or any(
+            not child(verb, "nsubj", "nsubjpass") and verb.tag_ != sub.verb.tag_
+            for verb in sub.verb.conjuncts
+        )
+        or ", and also" in sub.tokens.text
         or left[-1].pos_ in ("ADV", "CCONJ", "AUX", "PART", "ADP")  # "partly because"
         or scope.is_reported(left)
         or scope.is_conditional(left)
@@ -122,7 +130,10 @@ def _closing_cut(main: Clause, mark: Token, sub: Clause) -> Iterator[Cut]:
         if mark.nbor(-1).text == "even":
             link = f"this {main.be()} so even though"
         yield Cut("contrast", (left, [link, sub.tokens]))
-    elif word == "while" and is_set_off:
+    elif word == "while" and (
+        is_set_off
+        or (main.is_past and sub.is_past and main.is_plain_fact and sub.subject[0].pos_ != "PRON")
+    ):
         yield Cut(
             "contrast", (left, ["meanwhile," if main.is_past else "by contrast,", sub.tokens])
         )
@@ -132,8 +143,6 @@ def _closing_cut(main: Clause, mark: Token, sub: Clause) -> Iterator[Cut]:
         is_firm = not main.modal or main.modal.lower_ in ("must", "should", "will", "can")
         if is_set_off or (is_sure and is_firm and sub.verb.head == main.verb):
             yield followed_by(left, ["this", main.be(), "because", sub.tokens], "cause")
-    elif (
-        word in ("after", "before", "when") and main.is_past and sub.is_past and main.is_plain_fact
-    ):
+    elif word in ("after", "before") and main.is_past and sub.is_past and main.is_plain_fact:
         context = ["this was" if main.verb.lemma_ == "be" else "this happened", word, sub.tokens]
         yield followed_by(left, context, "time", last_resort=not is_set_off)

@@ -1,5 +1,6 @@
 """A noun phrase that renames its neighbour."""
 
+import re
 from collections.abc import Iterator
 
 from spacy.tokens import Span as Tokens
@@ -7,10 +8,10 @@ from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import Aside, asides, opening_phrase
-from ctrlsimp_cli.splitting.clause import TENSED, Clause, child, opens_with, word_count
+from ctrlsimp_cli.splitting.clause import TENSED, Clause, child, has_comma, opens_with, word_count
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, followed_by
 from ctrlsimp_cli.splitting.describing import describe, follows_subject, is_asserted
-from ctrlsimp_cli.splitting.reference import is_plural, may_be_person, refer_to_subject
+from ctrlsimp_cli.splitting.reference import is_plural, may_be_person, refer_to, refer_to_subject
 
 
 def apposition(clause: Clause) -> Iterator[Cut]:
@@ -20,18 +21,30 @@ def apposition(clause: Clause) -> Iterator[Cut]:
         if noun.pos_ not in ("NOUN", "PROPN") or _may_be_list(clause, aside):
             continue
         if _is_description(body) and (noun.pos_ == "PROPN" or not is_plural(noun)):
-            is_past = clause.is_past and (may_be_person(aside.head) or noun.pos_ == "NOUN")
+            is_past = clause.is_past and noun.ent_type_ not in ("GPE", "LOC")
             be = ("was", "were") if is_past else ("is", "are")
             yield from describe(
                 clause,
                 aside,
                 lambda name, plural, be=be, body=body: [*name, be[plural], body],  # type: ignore[misc]
                 plural=False,
-                person=noun.ent_type_ == "PERSON",
+                person=noun.pos_ == "PROPN" and may_be_person(aside.head),
             )
         elif _is_name(body) and noun.pos_ == "NOUN" and follows_subject(clause, aside):
             if is_asserted(clause, aside) and not is_plural(noun):
-                yield followed_by(aside.rest, None)
+                yield from _named_subject(clause, aside)
+
+
+def _named_subject(clause: Clause, aside: Aside) -> Iterator[Cut]:
+    """ "The largest town, Ely, has a market": the name is all that the rest needs."""
+    subject = aside.before[len(clause.opening) :]
+    parts = None
+    if not len(clause.opening) and subject[0].lower_ in ("the", "its") and aside.mark.text == ",":
+        again = "it" if not may_be_person(aside.noun) else aside.body
+        parts = ([subject, clause.be(), aside.body], [again, aside.after])
+    yield Cut(
+        "elaboration", parts, aside.rest, Anchor.SUBJECT, context_first=True, last_resort=True
+    )
 
 
 def _is_description(body: Tokens) -> bool:
@@ -43,9 +56,16 @@ def _is_description(body: Tokens) -> bool:
     has_own_verb = any(
         word.tag_ in TENSED and word.dep_ not in ("relcl", "aux", "auxpass") for word in body
     )
-    opens_well = opens_with(body, "a", "an", "the", "one of") and body.root.tag_ != "NNS"
+    is_post = (
+        body[0] == body.root
+        and may_be_person(body.root)
+        and opens_with(body[1:], "of", "for", "at")
+    )
+    opens_well = (
+        is_post or opens_with(body, "a", "an", "the", "one of")
+    ) and body.root.tag_ != "NNS"
     is_time = body.root.ent_type_ in ("DATE", "TIME")
-    return is_phrase and opens_well and word_count(body) >= 3 and not has_own_verb and not is_time
+    return is_phrase and opens_well and word_count(body) >= 4 and not has_own_verb and not is_time
 
 
 def _is_name(body: Tokens) -> bool:
@@ -62,7 +82,13 @@ def _may_be_list(clause: Clause, aside: Aside) -> bool:
         "ADJ",
     )
     goes_on = goes_on and aside.after.start != clause.subject.start
-    in_series = aside.noun.dep_ in ("conj", "appos")
+    in_series = aside.noun.dep_ in ("conj", "appos") or bool(
+        re.search(r", (?:and|or|etc)\b", aside.body.text)
+    )
+    in_series |= (
+        has_comma(aside.before[clause.verb.i - aside.before.start :])
+        and aside.mark.i > clause.verb.i
+    )
     has_second_article = any(
         word.dep_ == "cc" and word.nbor().pos_ in ("DET", "PRON") for word in aside.body[:-1]
     )
@@ -100,7 +126,11 @@ def close_apposition(clause: Clause) -> Iterator[Cut]:
         title = role.doc[start.i + (start.lower_ == "the") : role.i + 1]
         if len(title) >= 2 and not scope.is_reported(clause.before(role)):
             article = "an" if title.text[0] in "AEIOaeio" else "a"
-            context = [name, clause.be(), article, title] if title.text[0] not in "UuHh" else None
+            context = (
+                [*(refer_to(name[-1]) or [name]), clause.be(), article, title]
+                if title.text[0] not in "UuHh"
+                else None
+            )
             core = [clause.before(start), clause.since(name[0])]
             yield followed_by(core, context, points_at=None, last_resort=True)
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import Aside, asides, is_dash
-from ctrlsimp_cli.splitting.clause import Clause, opens_with, word_count
+from ctrlsimp_cli.splitting.clause import Clause, has_comma, opens_with, word_count
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, followed_by
-from ctrlsimp_cli.splitting.describing import describe
 
 # An abbreviation or a defined term, which later sentences may need; or the "(b)" of a list.
 _NEEDED_LATER = re.compile(r"[\"“]|^\w{1,4}$|^[^\s]*[A-Z]\w*[A-Z]\S*$|here(?:in)?after")
@@ -31,11 +30,7 @@ def parenthesis(clause: Clause) -> Iterator[Cut]:
         if aside.mark.text != "(" or scope.is_reported(clause.tokens):
             continue
         body = aside.body
-        if opens_with(body, "born") and re.search(r"\d{4}", body.text):
-            yield from describe(
-                clause, aside, lambda name, _, body=body: [*name, "was", body], person=True
-            )  # type: ignore[misc]
-        elif opens_with(body, "see") and word_count(body) >= 4 and not len(aside.after):
+        if opens_with(body, "see") and word_count(body) >= 4 and not len(aside.after):
             yield followed_by(aside.rest, [body], points_at=None)
         elif _is_sentence(aside):
             yield from _own_sentence(clause, aside)
@@ -59,11 +54,11 @@ def _is_sentence(aside: Aside) -> bool:
     if not len(body) or body[0].pos_ == "SCONJ" or body[0].tag_ in ("WDT", "WP", "WRB", "FW", "IN"):
         return False
     inner = Clause.of(body)
-    return (
-        inner is not None
-        and inner.noun is not None
-        and not opens_with(body, "that is", "i.e.", "e.g.")
-    )
+    if inner is None or inner.noun is None or opens_with(body, "that is", "i.e.", "e.g."):
+        return False
+    # The tagger reads "a condition called goiter" as a clause in the past tense.
+    is_sure = inner.tensed.tag_ != "VBD" or inner.tensed.pos_ == "AUX"
+    return is_sure and body[0].is_alpha and not has_comma(inner.subject)
 
 
 def _own_sentence(clause: Clause, aside: Aside) -> Iterator[Cut]:

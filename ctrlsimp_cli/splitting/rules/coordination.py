@@ -7,7 +7,7 @@ from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
-from ctrlsimp_cli.splitting.clause import Clause, child, has_comma, opens_with
+from ctrlsimp_cli.splitting.clause import Clause, child, has_comma, opens_with, word_count
 from ctrlsimp_cli.splitting.cut import Cut, Relation
 
 # Not "for" and "nor", which cannot open a plain sentence.
@@ -34,7 +34,9 @@ def conjunction(clause: Clause) -> Iterator[Cut]:
 def semicolon(clause: Clause) -> Iterator[Cut]:
     """The pool is open; the gym is shut. → The pool is open. The gym is shut."""
     for mark in clause.tokens[2:-2]:
-        is_splice = mark.text == "," and opens_with(clause.after(mark), "however ,", "thus")
+        is_splice = mark.text == "," and opens_with(
+            clause.after(mark), "however ,", "thus", "therefore"
+        )
         if (mark.text in (";", ":") or is_splice) and mark.nbor().text not in LINKS:
             sides = _independent(clause, clause.before(mark), clause.after(mark), mark)
             if sides and not (mark.text == ":" and _introduces(sides[0], sides[1])):
@@ -74,7 +76,11 @@ def _independent(
 def _cut(left: Clause, right: Clause, joint: str, has_mark: bool) -> Iterator[Cut]:
     link, relation = LINKS.get(joint, ("", "list"))
     has_two_modals = all(c.modal and c.modal.lower_ in ("can", "may") for c in (left, right))
-    if joint == "or" and not has_two_modals:  # "A, or B" asserts neither
+    if opens_with(right.tokens, "provided") or word_count(right.after(right.verb)) == 0:
+        return
+    if joint == "or" and not (
+        has_two_modals and len(left.after(left.verb)) > 1
+    ):  # "A, or B" asserts neither
         return
     # "We knock, so you can hear" may give an aim, which "So you can hear" turns into a fact.
     if joint == "so" and (not has_mark or right.modal and right.modal.lower_ in ("can", "could")):
@@ -101,9 +107,14 @@ def _may_end_a_list(left: Clause, right: Clause) -> bool:
 def _reaches_forward(left: Clause, right: Clause, joint: str, has_mark: bool) -> bool:
     """Whether something in the first clause may also govern the second."""
     is_tight = joint in ("and", "or")
+    if "not only" in left.tokens.text.lower():
+        return True
     has_new_speaker = scope.is_reported(right.since(right.verb)[:1])
-    if scope.is_reported(left.tokens) > has_new_speaker or opens_with(
-        left.tokens, "not only", "either", "both"
+    ends_report = (
+        joint in ("but", ";") and has_mark and not child(left.verb, "ccomp") and not left.has_frame
+    )
+    if scope.is_reported(left.tokens) > (has_new_speaker or ends_report) or opens_with(
+        left.tokens, "either", "both"
     ):
         return True
     if scope.is_conditional(left.tokens) and (is_tight or scope.is_conditional(left.opening)):
@@ -113,7 +124,10 @@ def _reaches_forward(left: Clause, right: Clause, joint: str, has_mark: bool) ->
     if child(left.verb, "ccomp") and left.verb.head != right.verb:
         return (is_tight and not has_new_speaker) or not has_mark
     is_open = scope.has_open_clause(left.tokens, left.verb)
-    return is_open and is_tight and (not has_mark or has_comma(left.after(left.verb)))
+    predicate = left.after(left.verb)
+    is_relative = not any(word.dep_ == "mark" or word.tag_ == "WRB" for word in predicate)
+    is_closed = has_mark and not has_comma(predicate) and (is_relative or left.is_past)
+    return is_open and is_tight and not is_closed
 
 
 def reaches_back(ending: Tokens, joint: str) -> bool:
@@ -121,6 +135,8 @@ def reaches_back(ending: Tokens, joint: str) -> bool:
     if re.search(r"[,;] or\b|\bor else\b", ending.text) and not has_list(ending):
         return True
     is_set_off = re.search(r", (?:if|unless|except|provided|subject|should)\b", ending.text)
+    if re.search(r", (?:according to|respectively)\b|, [^,]*\b(?:said|says)\b", ending.text):
+        return True
     return scope.is_conditional(ending) and (joint in ("and", "or") or is_set_off is not None)
 
 

@@ -28,10 +28,10 @@ from ctrlsimp_cli.splitting.reference import (
 _EXAMPLES = ("such as", "including", "for example", "for instance", "e.g.")
 # What these say of a list they say of each item. "Mixes" and "consists of" do not.
 _DISTRIBUTIVE = frozenset(
-    "affect cause contain cover develop experience feature have improve include increase involve "
-    "lead offer provide reduce result search support".split()
+    "affect cause contain cover develop employ experience feature have improve include increase involve "
+    "lead grow offer provide reduce result search support use".split()
 )
-_LONG_LIST = 10  # words
+_LONG_LIST = 8  # words
 
 
 def examples(clause: Clause) -> Iterator[Cut]:
@@ -75,7 +75,8 @@ def _without_comma(clause: Clause) -> Iterator[Aside]:
         rest, noun = clause.since(word), word.nbor(-1)
         if not opens_with(rest, "such as", "including") or noun.tag_ != "NNS":
             continue
-        is_vague = any(
+        is_vague = clause.is_plain_fact and noun.dep_ == "dobj" and not child(noun, "det")
+        is_vague |= any(
             w.lower_ in ("other", "several", "some", "many", "various", "certain")
             for w in noun.lefts
         )
@@ -96,16 +97,22 @@ def _examples_sentence(clause: Clause, aside: Aside, opener: str, items: Tokens)
     nouns = possible_antecedents(noun)
     past = clause.is_past
     if not is_final:
-        head = clause.noun if follows_subject(clause, aside) else noun if len(nouns) == 1 else None
+        head = (
+            clause.noun
+            if follows_subject(clause, aside)
+            else noun
+            if len(nouns) == 1 and aside.mark.text == ","
+            else None
+        )
         name = refer_to(head) if head is not None and head.tag_ == "NNS" else None
         return [*name, "included" if past else "include", items] if name else None
     if opener == "including":
-        if all(map(is_plural, nouns)) or (
-            is_plural(noun) and nouns[-1].lemma_ in ("number", "range", "variety")
-        ):
+        if is_plural(noun) and (all(map(is_plural, nouns)) or child(noun, "amod", "nummod")):
             return ["these", "included" if past else "include", items]
-        return ["this", "included" if past else "includes", items]
-    is_several = any(word.lower_ in ("and", "or") for word in items) or is_plural(items.root)
+        return None if is_plural(noun) else ["this", "included" if past else "includes", items]
+    if not is_plural(noun) or (len(nouns) > 1 and aside.mark.text == "("):
+        return None
+    is_several = any(word.lower_ in ("and", "or", ",") for word in items) or is_plural(items.root)
     return ["examples include" if is_several else "one example is", items]
 
 

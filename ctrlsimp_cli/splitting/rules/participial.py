@@ -8,7 +8,14 @@ from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import Aside, asides, opening_phrase
-from ctrlsimp_cli.splitting.clause import Clause, auxiliaries, child, opens_with, word_count
+from ctrlsimp_cli.splitting.clause import (
+    Clause,
+    auxiliaries,
+    child,
+    has_comma,
+    opens_with,
+    word_count,
+)
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words, followed_by
 from ctrlsimp_cli.splitting.describing import describe, follows_subject, is_asserted
 from ctrlsimp_cli.splitting.inflection import tensed_form
@@ -16,7 +23,7 @@ from ctrlsimp_cli.splitting.reference import has_plural_subject, refer_to_subjec
 
 _STATES = frozenset(
     "abbreviate associate base call cause characterise characterize compose consider design know "
-    "locate make own refer shorten situate spell surround term use".split()
+    "locate make measure own refer shorten situate spell surround term use".split()
 )
 _EVENTS = frozenset(
     "adopt bear build complete construct create develop direct discover enact establish form found "
@@ -34,11 +41,14 @@ _PREPOSITIONS = frozenset(
     "consistent contrary due prior pursuant relative such subject".split()
 )
 _EARLIER = frozenset("first formerly initially once originally previously".split())
+_SITED = frozenset({"locate", "situate"})
 _YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 
 
 def _passive_auxiliary(clause: Clause, body: Tokens, verb: Token, *, plural: bool) -> str | None:
     """ "is known" but "was built". None where the participle does not show its time."""
+    if opens_with(body, "named after", "named for"):
+        return "are" if plural else "is"
     is_over = any(word.lower_ in _EARLIER for word in body[:2])
     lemma = (
         "found"
@@ -47,6 +57,11 @@ def _passive_auxiliary(clause: Clause, body: Tokens, verb: Token, *, plural: boo
         if verb.lower_ == "born"
         else verb.lemma_.lower()
     )
+    has_time = (
+        clause.is_past or is_over or lemma in ("bear", "found", "build") or _YEAR.search(body.text)
+    )
+    if lemma in _EVENTS and not (has_time or child(verb, "agent")):
+        return None  # "a wine produced in Tuscany" still is
     if is_over or lemma in _EVENTS or (_YEAR.search(body.text) and lemma not in _STATES):
         return None if clause.modal and not _YEAR.search(body.text) else "were" if plural else "was"
     if body[0].lower_ in ("now", "currently", "today"):
@@ -126,7 +141,7 @@ def _is_another_name(body: Tokens, word: Token) -> bool:
 
 def _describing(clause: Clause, aside: Aside, word: Token) -> Iterator[Cut]:
     forms = [tensed_predicate(clause, aside.body, word, plural=plural) for plural in (False, True)]
-    if (one := forms[0]) and (many := forms[1]) and not (word.tag_ == "VBG" and clause.modal):
+    if (one := forms[0]) and (many := forms[1]) and not clause.modal:
         yield from describe(clause, aside, lambda noun, plural: [*noun, *(many if plural else one)])
 
 
@@ -145,13 +160,30 @@ def closing_participle(clause: Clause) -> Iterator[Cut]:
             continue
         if word.tag_ == "VBG":
             yield from _closing_action(left, aside, word)
-        elif left.verb.lemma_ == "be" and child(left.verb, "attr") and word.lemma_ != "call":
+        elif has_comma(body) or has_comma(left.after(left.verb)):
+            continue
+        elif (
+            left.verb.lemma_ == "be"
+            and child(left.verb, "attr")
+            and word.lemma_ not in ("call", "know")
+        ):
             plural = has_plural_subject(left)
             subject = refer_to_subject(left, aside.before[:0])
             predicate = tensed_predicate(left, body, word, plural=plural)
             context = [*subject, *predicate] if subject and predicate else None
             yield followed_by(aside.rest, context, points_at=Anchor.SUBJECT)
-        elif word.lemma_ in _STATES | _EVENTS:
+        elif (
+            left.is_passive
+            and word.dep_ == "advcl"
+            and word.head == left.verb
+            and word.tag_ == "VBN"
+        ):
+            subject = refer_to_subject(left, aside.before[:0])
+            if subject and left.verb.lemma_ in _SITED:
+                yield followed_by(
+                    aside.rest, [*subject, left.tensed, body], points_at=Anchor.SUBJECT
+                )
+        elif word.lemma_ in _STATES | _EVENTS and aside.noun.dep_ in ("dobj", "nsubjpass"):
             yield from _describing(left, aside, word)
 
 
@@ -162,15 +194,20 @@ def _closing_action(left: Clause, aside: Aside, word: Token) -> Iterator[Cut]:
             return  # its subject, tense or modal could be that of either verb
     if left.modal and left.modal.lower_ in ("must", "shall", "should"):
         return  # the phrase may be part of the duty, or only its result
+    # "Making it harder" is a result; "making his debut" is something that the subject does.
+    is_deed = word.lemma_ in ("make", "give", "leave") and not child(
+        word, "ccomp", "oprd", "dative"
+    )
+    if is_deed or has_comma(predicate) or any(other.tag_ == "VBG" for other in predicate):
+        if word.lemma_ not in _RESULTS or is_deed:
+            return
     if word.lemma_ in _RESULTS and not child(word, "prt") and word == aside.body[0]:
         if words := tensed_predicate(left, aside.body, word, plural=False):
             yield followed_by(aside.rest, ["this", *words], "cause", Anchor.LAST_WORDS)
     elif not scope.is_negated(left.tokens) and not left.is_passive and word.dep_ == "advcl":
-        if aside.body[0].lower_ in ("thereby", "thus"):
-            return
         subject = refer_to_subject(left, predicate)
         words = tensed_predicate(left, aside.body, word, plural=has_plural_subject(left))
-        if subject and words:
+        if subject and words and not (word.lemma_ in _RESULTS and word != aside.body[0]):
             yield followed_by(aside.rest, [*subject, *words], points_at=Anchor.SUBJECT)
 
 

@@ -20,8 +20,9 @@ from ctrlsimp_cli.splitting.inflection import tensed_form
 from ctrlsimp_cli.splitting.reference import has_plural_subject, is_plural, refer_to_subject
 
 _REASONS = ("due to", "because of", "as a result of", "owing to", "thanks to")
-_TIMES = ("in", "on", "during", "after", "before", "following")
-_PLACES = ("in", "on", "near", "at", "off")
+_TIMES = ("in", "on", "during", "after", "before")
+_PLACES = ("in", "on", "near", "at", "off", "along", "between")
+_SITING = ("lie", "locate", "situate")
 _NEED_A_PHRASE = frozenset(
     "be begin come date end fall happen last lie live occur put start take".split()
 )
@@ -36,7 +37,11 @@ def closing_phrase(clause: Clause) -> Iterator[Cut]:
             continue
         if scope.is_reported(left.tokens) or scope.is_conditional(left.tokens) or has_comma(body):
             continue
-        if opens_with(body, "especially", "particularly") and body[1].pos_ in ("ADP", "SCONJ"):
+        if (
+            opens_with(body, "especially", "particularly")
+            and body[1].pos_ in ("ADP", "SCONJ")
+            and not left.modal
+        ):
             yield followed_by(aside.rest, ["this", left.be(), body[0], "true", body[1:]])
         elif opens_with(body, *_REASONS) or (
             body[0].pos_ == "ADV" and opens_with(body[1:], *_REASONS)
@@ -53,6 +58,12 @@ def closing_phrase(clause: Clause) -> Iterator[Cut]:
             )
         elif opens_with(body, "with") and left.is_plain_fact:
             yield followed_by(aside.rest, _with_phrase(left, body), points_at=Anchor.SUBJECT)
+        elif body[0].lower_ in _PLACES and left.verb.lemma_ in _SITING and left.is_plain_fact:
+            subject = refer_to_subject(left, body[:0])
+            context = (
+                [*subject, left.be(plural=has_plural_subject(left)), body] if subject else None
+            )
+            yield followed_by(aside.rest, context, points_at=Anchor.SUBJECT)
         elif opens_with(body, "as well as") and left.is_plain_fact:
             yield followed_by(aside.rest, None)
 
@@ -67,7 +78,7 @@ def _with_phrase(left: Clause, body: Tokens) -> Words | None:
         return None
     subject = refer_to_subject(left, body[:0])
     is_thing = not any(word.pos_ in ("VERB", "AUX") for word in body) and opens_with(
-        body[1:], "a", "an"
+        body[1:], "a", "an", "the"
     )
     if subject and is_thing and left.verb.lemma_ == "be" and child(left.verb, "attr"):
         have = "had" if left.is_past else "have" if has_plural_subject(left) else "has"
@@ -84,6 +95,8 @@ def opening_phrase(clause: Clause) -> Iterator[Cut]:
     if any(word.tag_ in TENSED and word.dep_ != "relcl" for word in body) or scope.is_reported(
         clause.tokens
     ):
+        return
+    if has_comma(body) or main.verb.conjuncts or any(word.tag_ == "VBG" for word in body):
         return
     context: Words | None = None
     is_long = word_count(body) >= _SHORTEST
@@ -130,13 +143,23 @@ def _preposition_context(left: Clause, word: Token, body: Tokens) -> tuple[Words
         return None
     is_sure = left.is_plain_fact and not scope.is_hedged(left.tokens)
     is_simple = not any(w.pos_ in ("VERB", "CCONJ") for w in left.after(left.verb))
-    if opens_with(body, *_REASONS) and is_sure and is_simple:
+    if opens_with(body, *_REASONS) and is_sure and is_simple and word.head == left.verb:
         return ["this", left.be(), body], Anchor.MAIN_CLAUSE
-    if word.lower_ == "by" and body[1].tag_ == "VBG" and is_sure and word.head == left.verb:
+    if (
+        word.lower_ == "by"
+        and body[1].tag_ == "VBG"
+        and is_sure
+        and word.head == left.verb
+        and len(left.after(left.verb)) > 3
+    ):
         subject = None if left.is_passive else refer_to_subject(left, left.after(left.verb))
         do = "did" if left.is_past else "do" if has_plural_subject(left) else "does"
         return ([*subject, do, "this", body], Anchor.MAIN_CLAUSE) if subject else None
     kind = child(left.verb, "attr")
+    if word.lower_ == "with" and is_sure and kind is not None and word.head in (kind, left.verb):
+        is_new = kind.left_edge.lower_ in ("a", "an") and left.subject[0].lower_ not in ("a", "an")
+        context = _with_phrase(left, body) if is_new and is_simple else None
+        return (context, Anchor.SUBJECT) if context else None
     is_place = word.lower_ in _PLACES and any(w.ent_type_ in ("GPE", "LOC") for w in body)
     if (
         is_place
@@ -161,7 +184,7 @@ def _preposition_context(left: Clause, word: Token, body: Tokens) -> tuple[Words
 
 
 _SITES = frozenset(
-    "area city commune county district island municipality park province region river school town village".split()
+    "area city commune county district island municipality park province region river school town township village".split()
 )
 
 

@@ -15,7 +15,7 @@ _AIMS = frozenset(
 )
 _TAKE_INFINITIVE = frozenset(
     "able aim allow ask attempt be choose continue decide design enable encourage expect fail have "
-    "help intend need permit plan require seek take tend try use want work".split()
+    "help intend need permit plan push require seek take tend try use want work".split()
 )
 _SHORTEST = 5  # words
 
@@ -46,7 +46,7 @@ def _is_bare_purpose(clause: Clause, index: int) -> bool:
     return (
         to.head.dep_ == "advcl"
         and to.head.head == clause.verb
-        and (to.head.lemma_ in _AIMS or (clause.is_past and to.nbor(-1).pos_ == "PROPN"))
+        and to.head.lemma_ in _AIMS
         and not any(w.lemma_ in _TAKE_INFINITIVE or w.lower_ in ("enough", "too") for w in before)
     )
 

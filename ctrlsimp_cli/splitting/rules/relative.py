@@ -48,10 +48,14 @@ def _with_subject_pronoun(clause: Clause, aside: Aside) -> Iterator[Cut]:
     subjects = [word for word in verb.lefts if word.dep_.startswith("nsubj")]
     if len(subjects) > 1 or tensed.tag_ not in TENSED or _has_second_relative(predicate):
         return
+    if predicate[0].is_punct:
+        return
     plural = {"VBZ": False, "VBP": True}.get(
         tensed.tag_, {"was": False, "were": True}.get(tensed.text)
     )
     is_comment = pronoun.text == "which" and verb.lemma_ in _COMMENTING and not plural
+    if aside.noun.like_num and not is_comment:
+        return
     if is_comment and not len(aside.after):
         if is_asserted(clause, aside):
             yield followed_by(aside.rest, ["this", predicate], "cause", Anchor.LAST_WORDS)
@@ -95,7 +99,13 @@ def _with_adverb(clause: Clause, aside: Aside, opener: str) -> Iterator[Cut]:
         return
     # "Where" and "when" also set conditions: "We pay costs, where they are fair."
     is_place = aside.noun.dep_ == "pobj" and aside.noun.head.lower_ in ("in", "to", "at", "into")
-    is_place = (is_place and aside.noun.tag_ != "NNS") or aside.noun.pos_ == "PROPN"
+    is_place = (is_place and aside.noun.tag_ != "NNS") or aside.noun.ent_type_ in (
+        "GPE",
+        "LOC",
+        "FAC",
+        "ORG",
+    )
+    is_place = is_place and aside.before[-1] == aside.noun
     is_time = aside.noun.ent_type_ in ("DATE", "TIME", "EVENT") or aside.noun.like_num
     is_fact = {"where": is_place and not clause.modal, "when": sub.is_past and is_time}.get(
         opener, True
@@ -116,24 +126,44 @@ def _with_pronoun_inside(clause: Clause, aside: Aside, index: int) -> Iterator[C
             clause, aside, lambda noun, many: [*_owner(noun, many), rest], person=True
         )
     elif index >= 2 and lead[-1].text == "of" and lead[0].pos_ in ("PRON", "NUM", "DET", "ADJ"):
-        if not len(aside.after) and is_asserted(clause, aside) and aside.noun.tag_ != "NN":
+        if (
+            not len(aside.after)
+            and is_asserted(clause, aside)
+            and aside.noun.tag_ != "NN"
+            and "others" not in rest.text
+        ):
             context = [lead, "them" if person else "these", rest]
             yield followed_by(aside.rest, context, points_at=Anchor.LAST_WORDS)
     elif index == 1 and lead[0].pos_ == "ADP" and lead.text != "of" and Clause.of(rest):
         if lead.text in ("in", "under", "through", "within"):
             yield from describe(
-                clause, aside, lambda noun, _: [lead, *noun, ",", rest], by_name=True
+                clause, aside, lambda noun, _: [lead, *_this(noun), ",", rest], by_name=True
             )
         elif not any(word.text == "," or word.pos_ in ("SCONJ", "CCONJ") for word in rest):
-            yield from describe(clause, aside, lambda noun, _: [rest, lead, *noun], person=person)
+            yield from describe(
+                clause,
+                aside,
+                lambda noun, _: [rest, lead, *_this(noun)],
+                person=person,
+                by_name=True,
+            )
     elif not index and pronoun.dep_ == "dobj" and (sub := Clause.of(rest)):
         verb = pronoun.head
         if verb == sub.verb and not child(verb, "xcomp", "ccomp", "conj") and verb.lemma_ != "have":
-            upto, after = (
-                sub.before(verb.nbor()) if verb.i + 1 < rest.end else rest,
-                sub.after(verb),
+            upto, after = rest.doc[rest.start : verb.i + 1], sub.after(verb)
+            yield from describe(
+                clause,
+                aside,
+                lambda noun, _: [upto, *_this(noun), after],
+                person=person,
+                by_name=True,
             )
-            yield from describe(clause, aside, lambda noun, _: [upto, *noun, after], person=person)
+
+
+def _this(noun: Words) -> Words:
+    """The noun as an object: pointed at, and never "he" or "they"."""
+    objects = {"the": "this", "he": "him", "she": "her", "they": "them", "we": "us", "I": "me"}
+    return [objects.get(noun[0], noun[0]) if isinstance(noun[0], str) else noun[0], *noun[1:]]
 
 
 def _owner(noun: Words, plural: bool) -> Words:

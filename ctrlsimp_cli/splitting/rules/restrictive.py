@@ -10,7 +10,7 @@ from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
-from ctrlsimp_cli.splitting.clause import Clause, auxiliaries, child, phrase, word_count
+from ctrlsimp_cli.splitting.clause import Clause, auxiliaries, child, has_comma, phrase, word_count
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words
 from ctrlsimp_cli.splitting.reference import (
     is_plural,
@@ -51,7 +51,8 @@ def restrictive_relative(clause: Clause) -> Iterator[Cut]:
             this = ["them" if is_plural(noun) else "it"]
             context = [clause.tokens.doc[first.i : verb.i + 1], *this, clause.after(verb)]
         elif (
-            first.text == "in"
+            noun.dep_ != "attr"
+            and first.text == "in"
             and first.nbor().text == "which"
             and Clause.of(clause.after(first.nbor()))
         ):
@@ -69,7 +70,11 @@ def restrictive_relative(clause: Clause) -> Iterator[Cut]:
 def restrictive_participle(clause: Clause) -> Iterator[Cut]:
     """Ely is a small city built on a hill. → Ely is a small city. It was built on a hill."""
     for noun, verb, name in _modified(clause, "acl"):
-        if verb.tag_ not in ("VBN", "VBG") or auxiliaries(verb) or verb.lemma_ in ("call", "name"):
+        if (
+            verb.tag_ not in ("VBN", "VBG")
+            or auxiliaries(verb)
+            or (verb.lemma_ in ("call", "name") and not child(verb, "prep"))
+        ):
             continue
         body = clause.since(verb.left_edge)
         predicate = tensed_predicate(clause, body, verb, plural=is_plural(noun))
@@ -87,7 +92,8 @@ def _modified(clause: Clause, label: str) -> Iterator[tuple[Token, Token, Words]
     """A newly introduced noun, the verb of the clause that ends the sentence, and a new name."""
     for verb in clause.after(clause.verb):
         start, noun = verb.left_edge, verb.head
-        if verb.dep_ != label or start.i <= noun.i or verb.right_edge.i < clause.tokens.end - 1:
+        is_last = verb.right_edge.i >= clause.tokens.end - 1 or not has_comma(clause.after(verb))
+        if verb.dep_ != label or start.i <= noun.i or not is_last or _goes_on(clause, verb):
             continue
         left = Clause.of(clause.before(start))
         if left is None or not left.is_plain_fact or scope.has_open_clause(left.tokens, left.verb):
@@ -99,11 +105,12 @@ def _modified(clause: Clause, label: str) -> Iterator[tuple[Token, Token, Words]
         ):
             noun = noun.head.head
         between = noun.doc[noun.i + 1 : start.i]
-        is_near = noun.lemma_ in _KINDS or (start.text == "who" and _is_only_person(noun, between))
+        is_near = noun.lemma_ in _KINDS or not _has_rival(noun, between, start)
         if (
             not _is_introduced(left, noun)
             or any(word.text == "," or (word.dep_ == "pobj" and not is_near) for word in between)
-            or min(word_count(phrase(verb)), word_count(left.tokens)) < _SHORTEST
+            or min(word_count(phrase(verb)) + 1, word_count(left.tokens)) < _SHORTEST
+            or any(word.dep_ == "conj" for word in between) > (noun.dep_ == "attr")
             or scope.is_enclosed(clause.tokens, start)
             or (clause.has_frame and not clause.is_past)
         ):
@@ -114,8 +121,18 @@ def _modified(clause: Clause, label: str) -> Iterator[tuple[Token, Token, Words]
             yield noun, verb, name
 
 
-def _is_only_person(noun: Token, between: Tokens) -> bool:
-    return not any(word.dep_ == "pobj" and may_be_person(word) for word in between)
+def _goes_on(clause: Clause, verb: Token) -> bool:
+    """Whether the main clause is taken up again after that of `verb`."""
+    rest = clause.after(verb.right_edge)
+    return any(word.head == clause.verb and not word.is_punct for word in rest)
+
+
+def _has_rival(noun: Token, between: Tokens, start: Token) -> bool:
+    """Whether the clause may belong to a nearer noun. A place is not narrowed down by one."""
+    others = [word for word in between if word.dep_ == "pobj"]
+    if start.text == "who":
+        return any(map(may_be_person, others))
+    return noun.dep_ != "attr" or not others or others[-1].ent_type_ not in ("GPE", "LOC")
 
 
 def _is_introduced(left: Clause, noun: Token) -> bool:
@@ -123,7 +140,7 @@ def _is_introduced(left: Clause, noun: Token) -> bool:
     if noun.pos_ != "NOUN" or (noun.lemma_ in _EMPTY_NOUNS and not child(noun, "prep")):
         return False
     if noun.dep_ == "attr":
-        is_definition = left.subject[0].lower_ in ("a", "an") and may_be_person(noun)
+        is_definition = left.subject[0].lower_ in ("a", "an")
         is_bare = noun.tag_ == "NNS" and not child(noun, "det", "poss", "nummod", "conj")
         return (article in ("a", "an") or is_bare) and not is_definition
     is_wanted = any(word.lemma_ in _NOT_INTRODUCING or word.tag_ == "TO" for word in left.tokens)
@@ -134,5 +151,10 @@ def _is_introduced(left: Clause, noun: Token) -> bool:
     is_generic = (
         left.subject[0].lower_ in ("a", "an") or left.noun is not None and left.noun.tag_ == "NNS"
     )
-    is_object = noun.dep_ in ("dobj", "pobj") and not child(noun, "conj") and article in ("a", "an")
+    is_object = (
+        noun.dep_ in ("dobj", "pobj")
+        and noun.head.lower_ != "with"
+        and not child(noun, "conj")
+        and article in ("a", "an")
+    )
     return is_object and not (is_wanted or has_rival or (is_generic and not left.is_past))

@@ -8,6 +8,7 @@ from spacy.tokens import Token
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.clause import TENSED, Clause, auxiliaries, child, opens_with, word_count
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words
+from ctrlsimp_cli.splitting.inflection import can_be_verb
 from ctrlsimp_cli.splitting.reference import has_plural_subject, refer_to_subject
 from ctrlsimp_cli.splitting.rules.coordination import LINKS, reaches_back
 
@@ -67,13 +68,16 @@ def _cut(clause: Clause, previous: Token, verb: Token, joint: Token) -> Iterator
     if start.i > verb.i or (joint.i > verb.i and left[-1].text != ","):
         return
     predicate = left.doc[previous.i + 1 : left.end]
-    if not _is_complete(previous, predicate) or word_count(clause.after(verb)) < 2:
+    # One word after each verb is no burden: "She signed it and left town."
+    if word_count(predicate) + word_count(clause.after(verb)) < 5:
+        return
+    if not _is_complete(previous, predicate) or word_count(clause.after(verb)) < 1:
         return
     link, relation = LINKS[joint.text]
     lent = _lent_auxiliaries(clause, verb)
     if lent is None or any(word.text[0] in "'’" for word in lent):
         return
-    if _is_entangled(clause, left, right, joint.text, lent):
+    if not _agrees(clause, verb) or _is_entangled(clause, left, right, joint.text, lent):
         return
     subject = refer_to_subject(clause, predicate)
     if subject is None:
@@ -83,6 +87,8 @@ def _cut(clause: Clause, previous: Token, verb: Token, joint: Token) -> Iterator
     opening = _carried_opening(clause) or []
     adverbs = right.doc[right.start : [*auxiliaries(verb), verb][0].i]
     if any(word.pos_ not in ("ADV", "PART") for word in adverbs):  # "and, in May, left"
+        if adverbs[0].pos_ != "ADP" and adverbs[0].text != ",":
+            return
         opening, right = [*opening, adverbs], right[len(adverbs) :]
     second = [link, *opening, *subject, *_in_order(clause, lent, right, verb, joint.text)]
     if joint.i > verb.i and len(verb.conjuncts) == 2 and joint.nbor(-1).text == ",":
@@ -92,15 +98,24 @@ def _cut(clause: Clause, previous: Token, verb: Token, joint: Token) -> Iterator
     yield Cut(relation, ([left], second), core, Anchor.SUBJECT)
 
 
+def _agrees(clause: Clause, verb: Token) -> bool:
+    """A second verb in another number or tense is a sign that it has another subject."""
+    own = [*auxiliaries(verb), verb][0]
+    plural = {"VBZ": False, "VBP": None}.get(own.tag_, {"was": False, "were": True}.get(own.text))
+    is_first_person = clause.subject.text == "I"
+    if plural is not None and plural != has_plural_subject(clause) and not is_first_person:
+        return False
+    is_bare_past = own == verb and own.tag_ == "VBD" and own.lemma_ != "be"
+    return can_be_verb(verb) and not (is_bare_past and clause.tensed.tag_ in ("VBZ", "VBP"))
+
+
 def _is_complete(verb: Token, predicate: Tokens) -> bool:
     """In "designed and built the house" and "relies on and pays for it", both verbs share it."""
     words = [word for word in predicate if not word.is_punct]
+    if verb.tag_ == "VBN" and len(words) == 1 and words[0].pos_ == "ADV":
+        return True  # "was born first"
     has_complement = any(word.pos_ in ("NOUN", "PROPN", "NUM", "ADJ", "PRON") for word in words)
-    return (
-        (len(words) >= 2 or verb.lemma_ == "be")
-        and has_complement
-        and words[-1].pos_ not in ("ADP", "PART", "CCONJ")
-    )
+    return len(words) > 0 and has_complement and words[-1].pos_ not in ("ADP", "PART", "CCONJ")
 
 
 def _lent_auxiliaries(clause: Clause, verb: Token) -> list[Token] | None:
@@ -150,6 +165,10 @@ def _is_entangled(
     return (
         (joint == "or" and not may_choose)
         or joint == "so"
+        or (bool(lent) and right[0].lower_ == "not")
+        or any(word.lower_ in ("both", "simultaneously", "jointly") for word in left)
+        # "cut costs and saved time by sharing": the means may serve both.
+        or (word_count(predicate) < 6 and any(w.text == "by" and child(w, "pcomp") for w in right))
         or (scope.is_negated(predicate) and (is_bare or joint == "or"))
         or (scope.is_conditional(predicate) and (joint != "but" or is_bare))
         or (
