@@ -250,14 +250,14 @@ def test_a_java_that_cannot_start_is_an_error(dissim_double, scratch, monkeypatc
 
 
 @pytest.mark.slow
-def test_the_command_splits_with_the_jar_and_leaves_nothing(command, dissim_double, scratch):
+@pytest.mark.parametrize(("guards", "start"), [((), "But drivers"), (("--no-guards",), "Drivers")])
+def test_the_command_splits_and_leaves_nothing(guards, start, command, dissim_double, scratch):
     first = "The council closed the old bridge over the river in March"
-    second = "drivers from the northern villages still use the road every morning"
+    second = "from the northern villages still use the road every morning"
     flags = ("--splitter", "dissim", "--dissim-jar", dissim_double, "--preset", "split")
-    text = f"{first}, but {second}.\n"
-    result = command("ctrlsimp", *flags, "--no-paraphrase", stdin=text.encode())
-    # Our own rules would keep the "But".
-    assert (result.returncode, result.stdout.decode()) == (0, f"{first}. {second.capitalize()}.\n")
+    text = f"{first}, but drivers {second}.\n"
+    result = command("ctrlsimp", *flags, *guards, "--no-paraphrase", stdin=text.encode())
+    assert (result.returncode, result.stdout.decode()) == (0, f"{first}. {start} {second}.\n")
     (line,) = result.stderr.decode().splitlines()
     assert "1 split" in line
     assert not list(scratch.iterdir())

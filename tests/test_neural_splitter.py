@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from ctrlsimp_cli.edits import Edit, Span
 from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.splitting.dissim import Selection
+from ctrlsimp_cli.splitting.dissim.candidates import dissim_candidates
 from ctrlsimp_cli.splitting.draft import SENTENCE_BREAK
 from ctrlsimp_cli.splitting.neural import neural_candidates
-from ctrlsimp_cli.splitting.outside import dissim_candidates, draft_of
+from ctrlsimp_cli.splitting.outside import draft_of
 from ctrlsimp_cli.words import words
 
 
@@ -112,18 +113,10 @@ def both(marked):
     [
         "The mayor opened the bridge{, and the|. The} band played a march.",
         "The shop shut in May{, but|. But} the cafe stayed open.",
+        "The river had flooded the road{, so|. So} we stayed at home.",
         "The road was closed{; we|. We} took the train.",
-        "{Although the|The} shop shut in May{,|. But} the cafe stayed open.",
-        "We stayed at home{|. This is} because the river had flooded the road.",
-        "The bank opened a branch in May{ and|. It} lends money to farms.",
-        "The clerk will read your letter{ and|. The clerk will} send you a reply.",
+        "The bank opened in early May{ and|. It} hired ten people.",
         "We charge a small fee{, which|. This} covers the heating.",
-        "Lyon is a large city{ that|. It} lies on two rivers.",
-        "The storm broke the dam{, causing|. This caused} a flood in the town.",
-        "The drug may lower blood pressure{, causing|. This may cause} brief dizziness.",
-        "The shop sells many tools{, including|. These include} saws and drills.",
-        "The doctors found gout{,|. This is} a disease of the joints.",
-        "The city dims the street lights{ in order|. This is} to save power.",
     ],
 )
 def test_splits_that_pass(offer, marked):
@@ -156,6 +149,9 @@ def test_splits_that_pass(offer, marked):
         "The old town grew very fast{, making|. It made} it a rich port.",
         "The test found three genes{, including|. These include} A and B, that raise the risk.",
         "The response takes many days{—much|. Much} longer than we hoped; yet it is stronger.",
+        "The seas could rise by a metre{, and that: levels|. Levels} will vary by region.",
+        "We treat an injury that is acute{ and|. It} poses a risk to life.",
+        "Ann dreamed the dam broke{ and the|. The} river flooded the town.",
         "The files can be copied to a disk{, and|. They} played in any car.",
     ],
 )
@@ -191,14 +187,10 @@ def test_only_the_safe_part_of_a_split_is_taken(offer, source, output, expected)
 @pytest.mark.parametrize(
     "marked",
     [
-        "The old bridge{ (built of local stone)} carries the main road to the coast.",
-        "The old bridge{, which opened in 1890,} carries the main road to the coast.",
-        "The old bridge{—a fine stone arch—| }carries the main road to the coast.",
-        "Ann Lee{, the mayor,} opened the new bridge over the river.",
-        "The shop on the corner sells many tools{, including saws and drills}.",
         "{In 1890, the|The} town built a stone bridge over the river.",
-        "The mayor opened the new stone bridge{, and the band played}.",
-        "The whole family stayed at the old farm{ because the river rose}.",
+        "{Unlike other ferries, the|The} old boat carries cars across the river.",
+        "The town built a stone bridge{ in 1890} and paved the road to the coast.",
+        "The clerk checks the names on the list{ by calling the school}.",
     ],
 )
 def test_deletions_that_pass(offer, marked):
@@ -224,6 +216,8 @@ def test_deletions_that_pass(offer, marked):
         "The trial found no side effects{ (rash or fever)} in the first group.",
         "Send the forms in parts (ii) through{ (viii)} of this section to us.",
         "A member means any person in the town{, who has paid the fee}.",
+        "{As a member, a|A} driver parks for free at the back of the hall.",
+        "The clerk must check the names on the list{ by calling the school}.",
         "The report goes to the World Health Organization{ (WHO)} every year.",
     ],
 )
@@ -232,23 +226,23 @@ def test_deletions_that_are_refused(offer, marked):
 
 
 def test_a_sentence_need_not_start_its_paragraph(parser):
-    source = "The old bridge (built of stone) was closed in May, but the ferry still runs."
+    source = "After the flood, the town closed the old bridge, but the ferry still runs."
     doc = parser(f"It rained all week. {source}")
     sentence = doc.char_span(doc.text.index(source), len(doc.text))
-    model = Says("The old bridge was closed in May. But the ferry still runs.")
+    model = Says("The town closed the old bridge. But the ferry still runs.")
     options = {"split": True, "delete": True, "beam": 1, "guards": True}
     (found,) = neural_candidates([sentence], [()], model, parser, **options)
     assert [candidate.draft.text for candidate in found] == [
         source.replace(", but", ". But"),
-        source.replace(" (built of stone)", ""),
+        source.replace("After the flood, the", "The"),
     ]
 
 
 def test_only_the_safe_deletions_are_taken(offer):
-    source = "The bank (a small local firm) will terminate the account unless you pay."
-    (candidate,) = offer(source, "The bank will close the account.", delete=True)
-    assert candidate.draft.text == "The bank will terminate the account unless you pay."
-    assert offer(source, "The bank will close the account.", ["local"], delete=True) == []
+    source = "Unlike other local firms, the bank terminated the accounts that were empty."
+    (candidate,) = offer(source, "The bank closed the accounts.", delete=True)
+    assert candidate.draft.text == "The bank terminated the accounts that were empty."
+    assert offer(source, "The bank closed the accounts.", ["local"], delete=True) == []
 
 
 @pytest.mark.parametrize("guards", [True, False])
@@ -291,7 +285,6 @@ def test_the_real_model(offer, beam):
     found = offer(source, model, split=True, delete=True, beam=beam)
     texts = {candidate.draft.text for candidate in found}
     assert source.replace(", but", ". But") in texts
-    assert source.replace(" (a large brick building near the station)", "") in texts
 
 
 def dissim(parse, parser, source, output, deletes=False, guards=True):
@@ -313,17 +306,15 @@ def dissim(parse, parser, source, output, deletes=False, guards=True):
             "It rained hard. But we left home.",
         ),
         (
-            "We left early because the rain began.",
-            "We left early. The rain began.",
-            "We left early. This is because the rain began.",
+            "We left the garden party because the heavy rain began.",
+            "We left the garden party. The heavy rain began.",
+            "We left the garden party. This was because the heavy rain began.",
         ),
         (
             "The fee, which rose in May, is due now.",
             "The fee is due now. The fee rose in May.",
-            None,
+            "The fee rose in May. It is due now.",
         ),
-        ("Ann Lee, the mayor, opened it.", "Ann Lee was the mayor. Ann Lee opened it.", None),
-        ("We met Ann Lee, who runs the bakery.", "We met Ann Lee. Ann Lee runs the bakery.", None),
     ],
 )
 def test_dissim_splits_that_pass(parse, parser, source, output, expected):

@@ -13,14 +13,9 @@ from ctrlsimp_cli.paraphrasing.controls import Controls
 from ctrlsimp_cli.paraphrasing.paraphraser import Paraphraser
 from ctrlsimp_cli.splitting.candidates import Candidate
 from ctrlsimp_cli.splitting.draft import Draft
-from ctrlsimp_cli.splitting.faithful import Parse
-from ctrlsimp_cli.splitting.outside import (
-    draft_of,
-    faithful_deletion,
-    faithful_split,
-    parse_with,
-    without,
-)
+from ctrlsimp_cli.splitting.outside import draft_of
+from ctrlsimp_cli.splitting.suggested_deletions import checked_deletion
+from ctrlsimp_cli.splitting.suggested_splits import checked_splits
 from ctrlsimp_cli.words import SENTENCE_END, WORD, is_negation, words
 
 SPLIT = Controls(copy=1.0, length=1.05, added_sentences=1)
@@ -56,8 +51,8 @@ def neural_candidates(
         sentences, keeps, outputs(SPLIT, split), outputs(DELETE, delete), strict=True
     ):
         candidates = [
-            *_splits(sentence, keep, splits, parse_with(parser), guards),
-            *_deletions(sentence, keep, deletions, guards),
+            *_splits(sentence, keep, splits, parser, guards),
+            *_deletions(sentence, keep, deletions, parser, guards),
         ]
         usable = {
             candidate.draft.text: candidate
@@ -69,26 +64,29 @@ def neural_candidates(
 
 
 def _splits(
-    sentence: Tokens, keep: Sequence[Span], outputs: Sequence[str], parse: Parse, guards: bool
+    sentence: Tokens, keep: Sequence[Span], outputs: Sequence[str], parser: Language, guards: bool
 ) -> Iterator[Candidate]:
-    source = sentence.text
-    for output in outputs:
-        parts = _sentences(source, output)
-        if guards:
-            parts = faithful_split(sentence, parts, keep, parse)
-        if len(parts) > 1 and (draft := draft_of(source, parts, keep)):
-            yield Candidate(("neural_split",), draft, not guards and _drops_a_fact(draft))
+    splits = [_sentences(sentence.text, output) for output in outputs]
+    if guards:
+        for checked in checked_splits(sentence, splits, keep, parser):
+            yield Candidate(("neural_split",), checked)
+        return
+    for parts in splits:
+        if len(parts) > 1 and (draft := draft_of(sentence.text, parts, keep)):
+            yield Candidate(("neural_split",), draft, _drops_a_fact(draft))
 
 
 def _deletions(
-    sentence: Tokens, keep: Sequence[Span], outputs: Sequence[str], guards: bool
+    sentence: Tokens, keep: Sequence[Span], outputs: Sequence[str], parser: Language, guards: bool
 ) -> Iterator[Candidate]:
     source = sentence.text
     for output in outputs:
-        text = without(source, faithful_deletion(sentence, output, keep)) if guards else output
-        is_shorter = len(words(text)) < len(words(source))
-        is_one = guards or len(_sentences(source, text)) == 1
-        if is_shorter and is_one and (draft := draft_of(source, [text], keep)):
+        draft = None
+        if guards:
+            draft = checked_deletion(sentence, output, keep, parser)
+        elif len(words(output)) < len(words(source)) and len(_sentences(source, output)) == 1:
+            draft = draft_of(source, [output], keep)
+        if draft:
             yield Candidate(("neural_delete",), draft, deletes=True)
 
 
