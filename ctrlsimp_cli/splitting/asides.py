@@ -83,18 +83,30 @@ def _between_commas(clause: Clause) -> Iterator[Aside]:
         if head.dep_ == "ROOT" or head == clause.verb:
             continue
         if not has_comma(rest) and comma.i > clause.verb.i:
+            body = clause.after(comma)
             is_whole = not any(t.dep_ == "conj" and t.head.i < comma.i for t in rest)
-            if is_whole:
-                yield Aside(before, comma, clause.after(comma), rest[:0])
+            if is_whole and not _may_resume(body):
+                yield Aside(before, comma, body, rest[:0])
         elif len(rest) > 1 and rest[0].text == ",":
-            keeps_comma = _needs_comma(clause, rest[1])
-            yield Aside(before, comma, doc[comma.i + 1 : end], rest[1:], keeps_comma)
+            ends_opening = rest[1].i == clause.subject.start
+            is_before_verb = rest[1].i <= clause.verb.i and rest[1].pos_ in ("VERB", "AUX", "ADV")
+            # Anything else that follows could as well belong to the aside.
+            if (
+                ends_opening
+                or is_before_verb
+                or (rest[1].pos_ == "CCONJ" and rest[1].head == clause.verb)
+            ):
+                keeps_comma = ends_opening or not is_before_verb
+                yield Aside(before, comma, doc[comma.i + 1 : end], rest[1:], keeps_comma)
 
 
-def _needs_comma(clause: Clause, next_word: Token) -> bool:
-    if next_word.i <= clause.verb.i:
-        return next_word.i <= clause.subject.start
-    return next_word.tag_ not in ("IN", "TO") or next_word.pos_ == "SCONJ"
+def _may_resume(body: Tokens) -> bool:
+    """Whether the main clause may go on after a comma that the parser put inside the aside."""
+    return any(
+        word.nbor(-1).text == "," and word.pos_ in ("ADP", "SCONJ") and not in_brackets(body, word)
+        for word in body[3:]
+        if word.lower_ not in ("like", "where", "with")
+    )
 
 
 def _between_dashes(clause: Clause) -> Iterator[Aside]:

@@ -101,6 +101,8 @@ class Clause:
 
 def _is_subordinate(tokens: Tokens, lefts: list[Token]) -> bool:
     """Whether the verb that `lefts` hang on is only that of an "if" or a "which"."""
+    if opens_with(tokens[1:], "of which", "of whom"):
+        return True
     if any(word.dep_ == "mark" or word.tag_ in ("WDT", "WP", "WRB") for word in lefts):
         return True
     return (

@@ -11,7 +11,7 @@ from ctrlsimp_cli.splitting.cut import Words
 _LOOSE_MARKS = frozenset({",", ";", ":", "—", "–", "-", "--"})
 _CLOSING_QUOTES = "\"'”’"
 _HAS_STOP = re.compile(rf"[.!?][{_CLOSING_QUOTES}]$")
-_CAN_OPEN = re.compile(r"(?:[\"'“‘]\w|[^a-z\W]|[$£€]\d|[a-z]+(?:[-'’]\w+)*(?![\w./(]))")
+_CAN_OPEN = re.compile(r"(?:[\"'“‘][^\Wa-z]|[^a-z\W]|[$£€]\d|[a-z]+(?:[-'’]\w+)*(?![\w./(]))")
 
 _Word = str | Token
 
@@ -57,7 +57,7 @@ def _without_loose_marks(words: Words) -> list[_Word]:
     flat: list[_Word] = []
     for item in words:
         for word in item if isinstance(item, Tokens) else [item]:
-            is_loose = _text(word) in _LOOSE_MARKS and (not flat or _text(flat[-1]) in ",;")
+            is_loose = _text(word) in _LOOSE_MARKS and (not flat or _text(flat[-1])[-1] in ",;")
             if _text(word).strip() and not is_loose:
                 flat.append(word)
     while flat and _text(flat[-1]) in _LOOSE_MARKS:

@@ -131,10 +131,14 @@ def _longest_run(pieces: list[Piece]) -> list[int]:
 def _trimmed(source: str, span: Span, pieces: list[Piece]) -> Edit:
     """Leave out of the edit a space or a final stop that the source already has there."""
     start, end = span.start, span.end
-    ends_sentence = start > 0 and source[start - 1] in "\"'”’"
-    if pieces[:1] == [" "] and source[start:end].startswith(" ") and not ends_sentence:
+    may_be_break = start > 0 and source[start - 1] in "\"'”’"
+    if pieces[:1] == [" "] and source[start:end].startswith(" ") and not may_be_break:
         start, pieces = start + 1, pieces[1:]
-    if pieces[-1:] in ([" "], ["."]) and source[start:end].endswith(str(pieces[-1])):
-        if not (ends_sentence and len(pieces) == 1 and pieces == [" "]):
-            end, pieces = end - 1, pieces[:-1]
+    is_break = may_be_break and pieces == [" "]
+    if (
+        pieces[-1:] in ([" "], ["."])
+        and source[start:end].endswith(str(pieces[-1]))
+        and not is_break
+    ):
+        end, pieces = end - 1, pieces[:-1]
     return Edit(Span(start, end), tuple(pieces))

@@ -14,9 +14,8 @@ def tensed_form(verb: Token, *, past: bool, plural: bool) -> str | None:
     return next((form for form in forms if form == f"{stem}ed"), forms[0] if forms else None)
 
 
-def can_be_verb(word: Token) -> bool:
-    """A check on the tagger, which takes the "quantities" of "prices and quantities" for one."""
+def word_classes(word: Token) -> set[str]:
+    """What the dictionary says that `word` can be, as a check on the tagger."""
     from lemminflect import getAllLemmas
 
-    lemmas = getAllLemmas(word.lower_)
-    return "VERB" in lemmas or "AUX" in lemmas or word.lower_.endswith("ed")
+    return set(getAllLemmas(word.lower_))

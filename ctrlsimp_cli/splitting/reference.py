@@ -15,11 +15,11 @@ _GENDERS = {
     "she": frozenset("actress daughter her herself princess queen she sister woman".split()),
 }
 _PEOPLE = frozenset(
-    "lord monarch raja spouse staff witness "
-    "adult applicant aunt author baby boy brother chief child citizen claimant client consultant "
-    "daughter employee father friend girl guest head husband individual infant judge king landlord "
-    "lead lessee man mother nurse official parent participant patient people person president "
-    "priest prince pupil queen recipient resident sister son student subject tenant uncle wife woman".split()
+    "adult applicant aunt author baby boy brother chief child citizen claimant client "
+    "consultant daughter employee father friend girl guest head husband individual infant "
+    "judge king landlord lead lessee lord man monarch mother nurse official parent "
+    "participant patient people person poet president priest prince pupil queen raja recipient "
+    "resident sister son spouse staff student subject tenant uncle wife witness woman".split()
 )
 _AGENT_NOUN = re.compile(r"\w{2,}(?:er|or|ist|ian|ee|man|ess|ant|ect)$")
 _THINGS = frozenset(
@@ -34,7 +34,8 @@ _LONGEST_REPEAT = 4  # words
 
 
 def is_plural(noun: Token) -> bool:
-    is_joined = any(word.dep_ == "cc" and word.lower_ == "and" for word in noun.rights)
+    has_and = any(word.dep_ == "cc" and word.lower_ == "and" for word in noun.rights)
+    is_joined = has_and and any(other.pos_ != "VERB" for other in noun.conjuncts)
     return is_joined or noun.tag_ in ("NNS", "NNPS") or noun.lower_ in ("we", "you", "they")
 
 
@@ -72,6 +73,11 @@ def refer_to_subject(clause: Clause, predicate: Tokens) -> Words | None:
         return [pronoun]
     if surname := _surname(noun):
         return surname
+    is_short = (
+        is_short
+        and (word_count(subject) <= 2 or noun.pos_ == "PROPN" or is_joined)
+        and subject[-1].text != ")"
+    )
     if is_short and subject[0].lower_ not in ("a", "an", "one", "some", "many", "most", "several"):
         return [subject] if not subject[0].like_num else refer_to(noun)
     return None if is_joined or has_plural_subject(clause) != is_plural(noun) else refer_to(noun)
@@ -102,7 +108,8 @@ def _clear_pronoun(clause: Clause, noun: Token, predicate: Tokens) -> str | None
     genders = [pronoun for pronoun, forms in _GENDERS.items() if said & forms]
     others = [word for word in predicate if word.ent_type_ == "PERSON" or word.lemma_ in _PEOPLE]
     others = [word for word in others if word != kind]
-    return genders[0] if len(genders) == 1 and not others else None
+    is_named = noun.pos_ == "PROPN" or any(noun.text in forms for forms in _GENDERS.values())
+    return genders[0] if len(genders) == 1 and is_named and not others else None
 
 
 def refer_to(noun: Token) -> Words | None:
@@ -120,6 +127,12 @@ def refer_to(noun: Token) -> Words | None:
         noun.ent_type_ == "DATE" or noun.lemma_ in ("half", "part", "rest")
     ):
         return None
+    if noun.pos_ == "NOUN" and noun.left_edge.tag_ == "PRP$":
+        return [noun.left_edge.lower_, name]
+    if noun.pos_ == "NOUN" and any(
+        word.ent_type_ == "ORDINAL" or word.lower_ == "other" for word in noun.lefts
+    ):
+        return ["these" if noun.tag_ == "NNS" else "this", name]  # one of several of its kind
     if noun.pos_ == "NOUN":
         return ["these" if noun.tag_ == "NNS" else "the", name]
     if (of := child(noun, "prep")) is not None and of.lower_ == "of" and of.i == noun.i + 1:

@@ -26,7 +26,8 @@ _MERE_LINK = re.compile(
     r"(?:(?:additionally|also|and|as a result|but|consequently|conversely|finally|first"
     r"|for (?:example|instance)|furthermore|however|in (?:addition|contrast|fact|other words|turn)"
     r"|indeed|instead|later|likewise|meanwhile|moreover|nevertheless|nonetheless|please|second"
-    r"|on the other hand|similarly|so|then|therefore|third|thus|unfortunately|yet)\b[,\s]*)*"
+    r"|on the other hand|similarly|so|subsequently|then|therefore|third|thus"
+    r"|unfortunately|yet)\b[,\s]*)*"
 )
 # Openings that give a reason, a manner or a comparison, and so set no bounds to what follows.
 _UNBOUNDED = re.compile(
@@ -81,7 +82,7 @@ def is_conditional(clause: Tokens) -> bool:
 
 def _sets_terms(word: Token) -> bool:
     if word.lower_ in _TIME_OR_CONDITION:  # in the past, or after a noun, they state a fact
-        return word.head.tag_ != "VBD" and word.head.dep_ != "relcl"
+        return word.head.tag_ != "VBD" and word.head.dep_ != "relcl" and word.dep_ != "prep"
     return word.lower_ in _CONDITIONS
 
 
@@ -115,7 +116,7 @@ def is_hedged(clause: Tokens) -> bool:
 
 def can_be_dropped(words: Tokens) -> bool:
     """Deletion never takes a condition, a negation, a modal or an attribution."""
-    has_modal = any(token.tag_ == "MD" for token in words)
+    has_modal = any(token.tag_ == "MD" or token.lower_ == "until" for token in words)
     return not (has_modal or is_conditional(words) or is_negated(words) or is_reported(words))
 
 

@@ -21,7 +21,7 @@ Parse = Callable[[Iterable[str]], Iterable[Tokens]]
 
 _BRANCHES = (4, 2, 2, 1)  # the most cuts tried on one sentence, at each depth
 _FEWEST_WORDS = 3
-SHORT_SENTENCE = 8  # words; a sentence this short is not cut
+SHORT_SENTENCE = 7  # words; a sentence this short is not cut
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ _LONG_CLAUSE = 6  # words
 
 def opening_clause(clause: Clause) -> Iterator[Cut]:
     """Although the rent is low, the flat is large. → The rent is low. But the flat is large."""
-    if not (found := _opening(clause)) or not clause.noun and found[1][0].lower_ != "because":
+    if not (found := _opening(clause)) or (not clause.noun and found[1][0].lower_ != "because"):
         return
     link, body, sub, main = found
     if scope.is_reported(main) or scope.is_reported(sub.tokens) or scope.is_conditional(sub.tokens):
@@ -42,9 +42,14 @@ def opening_clause(clause: Clause) -> Iterator[Cut]:
         return
     if link.text.lower().startswith(("but", "however", "yet", "so")) and relation != "time":
         return
-    parts = ([link, sub.tokens], [word, main])
     is_stilted = opens_with(body, "when")
-    yield Cut(relation, parts, [link, main], context_first=True, last_resort=is_stilted)
+    yield Cut(
+        relation,
+        ([link, sub.tokens], [word, main]),
+        [link, main],
+        context_first=True,
+        last_resort=is_stilted,
+    )
 
 
 def condition(clause: Clause) -> Iterator[Cut]:
@@ -57,8 +62,13 @@ def condition(clause: Clause) -> Iterator[Cut]:
     if link.text.lower() not in ("", "but", "for example,", "for instance,", "however,"):
         return
     if opens_with(body, "if") and is_real and word_count(sub.tokens) >= _LONG_CLAUSE:
-        parts = ([link, "suppose", sub.tokens], ["in that case,", main])
-        yield Cut("condition", parts, None, Anchor.MAIN_CLAUSE, last_resort=True)
+        yield Cut(
+            "condition",
+            ([link, "suppose", sub.tokens], ["in that case,", main]),
+            None,
+            Anchor.MAIN_CLAUSE,
+            last_resort=True,
+        )
 
 
 def _opening(clause: Clause) -> tuple[Tokens, Tokens, Clause, Tokens] | None:
@@ -84,7 +94,7 @@ def _is_ongoing(clause: Clause) -> bool:
 
 def _is_reason(sub: Clause, main: Clause) -> bool:
     """ "Since" and "as" also tell the time, but not with a verb of state."""
-    is_state = sub.verb.lemma_ in ("be", "have") or sub.modal or scope.is_negated(sub.tokens)
+    is_state = sub.verb.lemma_ in ("be", "have") or sub.modal or sub.tensed.lemma_ == "do"
     return bool(is_state) and not (main.tensed.lemma_ == "have" and main.tensed != main.verb)
 
 
@@ -107,7 +117,7 @@ def _stands_alone(main: Clause, sub: Clause, start: Token) -> bool:
     return not (
         scope.is_enclosed(left, start)
         # "This happens because" says nothing without its clause.
-        or (word_count(main.after(main.verb)) < 3 and not is_set_off)
+        or (word_count(main.after(main.verb)) < 2 and not is_set_off)
         or any(
             not child(verb, "nsubj", "nsubjpass") and verb.tag_ != sub.verb.tag_
             for verb in sub.verb.conjuncts
@@ -134,14 +144,21 @@ def _closing_cut(main: Clause, mark: Token, sub: Clause) -> Iterator[Cut]:
         is_set_off
         or (main.is_past and sub.is_past and main.is_plain_fact and sub.subject[0].pos_ != "PRON")
     ):
-        yield Cut(
-            "contrast", (left, ["meanwhile," if main.is_past else "by contrast,", sub.tokens])
+        is_parallel = main.verb.lemma_ == sub.verb.lemma_
+        link = (
+            "by contrast,"
+            if is_parallel
+            else "meanwhile,"
+            if main.is_past and not sub.is_passive
+            else ""
         )
+        yield Cut("contrast", (left, [link, sub.tokens]))
     elif word == "because" or (word in ("as", "since") and is_set_off and _is_reason(sub, main)):
         # "He did not go because it rained" may mean that he went, for another reason.
         is_sure = not (scope.is_negated(main.tokens) or scope.is_hedged(main.tokens))
         is_firm = not main.modal or main.modal.lower_ in ("must", "should", "will", "can")
-        if is_set_off or (is_sure and is_firm and sub.verb.head == main.verb):
+        has_one_verb = not any(word.pos_ == "VERB" for word in main.after(main.verb))
+        if is_set_off or (is_sure and is_firm and has_one_verb):
             yield followed_by(left, ["this", main.be(), "because", sub.tokens], "cause")
     elif word in ("after", "before") and main.is_past and sub.is_past and main.is_plain_fact:
         context = ["this was" if main.verb.lemma_ == "be" else "this happened", word, sub.tokens]

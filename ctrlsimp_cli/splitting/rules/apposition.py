@@ -9,9 +9,11 @@ from spacy.tokens import Token
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import Aside, asides, opening_phrase
 from ctrlsimp_cli.splitting.clause import TENSED, Clause, child, has_comma, opens_with, word_count
-from ctrlsimp_cli.splitting.cut import Anchor, Cut, followed_by
+from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words, followed_by
 from ctrlsimp_cli.splitting.describing import describe, follows_subject, is_asserted
 from ctrlsimp_cli.splitting.reference import is_plural, may_be_person, refer_to, refer_to_subject
+
+_POSTS = ("leader", "president", "minister", "owner", "founder")  # "the" one, never "a"
 
 
 def apposition(clause: Clause) -> Iterator[Cut]:
@@ -21,6 +23,8 @@ def apposition(clause: Clause) -> Iterator[Cut]:
         if noun.pos_ not in ("NOUN", "PROPN") or _may_be_list(clause, aside):
             continue
         if _is_description(body) and (noun.pos_ == "PROPN" or not is_plural(noun)):
+            if may_be_person(aside.head) and not may_be_person(noun):
+                continue
             is_past = clause.is_past and noun.ent_type_ not in ("GPE", "LOC")
             be = ("was", "were") if is_past else ("is", "are")
             yield from describe(
@@ -30,15 +34,16 @@ def apposition(clause: Clause) -> Iterator[Cut]:
                 plural=False,
                 person=noun.pos_ == "PROPN" and may_be_person(aside.head),
             )
-        elif _is_name(body) and noun.pos_ == "NOUN" and follows_subject(clause, aside):
-            if is_asserted(clause, aside) and not is_plural(noun):
-                yield from _named_subject(clause, aside)
+        elif _is_name(body) and noun.tag_ == "NN" and follows_subject(clause, aside):
+            yield from _named_subject(clause, aside)
 
 
 def _named_subject(clause: Clause, aside: Aside) -> Iterator[Cut]:
     """ "The largest town, Ely, has a market": the name is all that the rest needs."""
+    if not is_asserted(clause, aside):
+        return
     subject = aside.before[len(clause.opening) :]
-    parts = None
+    parts: tuple[Words, Words] | None = None
     if not len(clause.opening) and subject[0].lower_ in ("the", "its") and aside.mark.text == ",":
         again = "it" if not may_be_person(aside.noun) else aside.body
         parts = ([subject, clause.be(), aside.body], [again, aside.after])
@@ -108,7 +113,7 @@ def leading_noun_phrase(clause: Clause) -> Iterator[Cut]:
     again = refer_to_subject(clause, body[:0])
     if is_someone and is_role and not is_time and again and not scope.is_reported(main):
         rest = main.doc[clause.subject.end : main.end]
-        parts = ([clause.subject, clause.be(), body], [*again, rest])
+        parts: tuple[Words, Words] = ([clause.subject, clause.be(), body], [*again, rest])
         yield Cut("elaboration", parts, [main], Anchor.SUBJECT, context_first=True)
 
 
@@ -118,7 +123,7 @@ def close_apposition(clause: Clause) -> Iterator[Cut]:
         if name.label_ != "PERSON" or len(name) < 2 or name.start <= clause.tokens.start:
             continue
         role = name[0].nbor(-1)
-        if role.tag_ != "NN" or not role.is_lower or not may_be_person(role):
+        if role.tag_ != "NN" or not role.is_lower or not may_be_person(role) or role.text in _POSTS:
             continue
         start = _start_of_role(clause, role)
         if start is None or name.root.dep_ == "conj" or scope.is_enclosed(clause.tokens, role):

@@ -56,5 +56,10 @@ def quotation(clause: Clause) -> Iterator[Cut]:
         speaker = clause.since(first)
         if first == clause.tensed or word_count(speaker) < 5 or re.search('["“]', speaker.text):
             return
-        parts = ([clause.before(first)], ["that is what", speaker])
-        yield Cut("attribution", parts, None, Anchor.MAIN_CLAUSE, last_resort=True)
+        yield Cut(
+            "attribution",
+            ([clause.before(first)], ["that is what", speaker]),
+            None,
+            Anchor.MAIN_CLAUSE,
+            last_resort=True,
+        )

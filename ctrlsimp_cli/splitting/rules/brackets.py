@@ -7,9 +7,10 @@ from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import Aside, asides, is_dash
 from ctrlsimp_cli.splitting.clause import Clause, has_comma, opens_with, word_count
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, followed_by
+from ctrlsimp_cli.splitting.rules.coordination import dash_between_clauses
 
 # An abbreviation or a defined term, which later sentences may need; or the "(b)" of a list.
-_NEEDED_LATER = re.compile(r"[\"“]|^\w{1,4}$|^[^\s]*[A-Z]\w*[A-Z]\S*$|here(?:in)?after")
+_NEEDED_LATER = re.compile(r"[\"“]|^\w{1,4}$|^[^\s]*[A-Z]\w*[A-Z]\S*$|^\w{1,4}\)|here(?:in)?after")
 _LIMITS = (
     "or",
     "and",
@@ -26,32 +27,49 @@ _LIMITS = (
 
 def parenthesis(clause: Clause) -> Iterator[Cut]:
     """The hall is shut (the roof leaks). → The hall is shut. The roof leaks."""
-    for aside in asides(clause):
-        if aside.mark.text != "(" or scope.is_reported(clause.tokens):
-            continue
+    if scope.is_reported(clause.tokens):
+        return
+    found = [aside for aside in asides(clause) if aside.mark.text == "("]
+    for aside in found:
         body = aside.body
         if opens_with(body, "see") and word_count(body) >= 4 and not len(aside.after):
             yield followed_by(aside.rest, [body], points_at=None)
-        elif _is_sentence(aside):
+        elif _is_sentence(aside) and len(found) == 1:
             yield from _own_sentence(clause, aside)
-        elif not _NEEDED_LATER.search(body.text) and not opens_with(body, *_LIMITS):
-            yield followed_by(aside.rest, None)
+    # All at once, so that no list is left with a note on only some of its items.
+    if notes := [aside for aside in found if _is_mere_note(aside)]:
+        starts = [clause.tokens.start, *(aside.after.start for aside in notes)]
+        ends = [*(aside.mark.i for aside in notes), clause.tokens.end]
+        yield followed_by([clause.tokens.doc[a:b] for a, b in zip(starts, ends, strict=True)], None)
+
+
+def _is_mere_note(aside: Aside) -> bool:
+    body = aside.body
+    is_needed = _NEEDED_LATER.search(body.text) or opens_with(body, *_LIMITS)
+    # In "no side effects (rash, fever)", the brackets limit what is denied.
+    is_limit = scope.is_negated(aside.before) and not re.search(r"\d", body.text)
+    return not (is_needed or is_limit) and scope.can_be_dropped(body)
 
 
 def dash(clause: Clause) -> Iterator[Cut]:
     """The hall is shut — the roof leaks. → The hall is shut. The roof leaks."""
+    yield from dash_between_clauses(clause)
     for aside in asides(clause):
-        if not is_dash(aside.mark) or scope.is_reported(clause.tokens):
+        if not (is_dash(aside.mark) and len(aside.after)) or scope.is_reported(clause.tokens):
             continue
         if _is_sentence(aside):
             yield from _own_sentence(clause, aside)
-        elif len(aside.after) and not opens_with(aside.body, *_LIMITS):
+        elif not opens_with(aside.body, *_LIMITS):
             yield followed_by(aside.rest, None)
 
 
 def _is_sentence(aside: Aside) -> bool:
-    body = aside.body[1:] if opens_with(aside.body, "but", "and") else aside.body
-    if not len(body) or body[0].pos_ == "SCONJ" or body[0].tag_ in ("WDT", "WP", "WRB", "FW", "IN"):
+    body = aside.body[1:] if opens_with(aside.body, "but") else aside.body
+    if (
+        not len(body)
+        or body[0].pos_ in ("SCONJ", "CCONJ")
+        or body[0].tag_ in ("WDT", "WP", "WRB", "FW", "IN")
+    ):
         return False
     inner = Clause.of(body)
     if inner is None or inner.noun is None or opens_with(body, "that is", "i.e.", "e.g."):

@@ -7,7 +7,8 @@ from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
-from ctrlsimp_cli.splitting.clause import Clause, child, has_comma, opens_with, word_count
+from ctrlsimp_cli.splitting.asides import is_dash
+from ctrlsimp_cli.splitting.clause import Clause, child, has_comma, opens_with
 from ctrlsimp_cli.splitting.cut import Cut, Relation
 
 # Not "for" and "nor", which cannot open a plain sentence.
@@ -23,10 +24,11 @@ LINKS: dict[str, tuple[str, Relation]] = {
 def conjunction(clause: Clause) -> Iterator[Cut]:
     """The pool is open, but the gym is shut. → The pool is open. But the gym is shut."""
     for word in clause.tokens[2:-2]:
-        has_mark = word.nbor(-1).text in (",", ";")
+        follows_mark = word.nbor(-1).text in (",", ";")
+        has_mark = follows_mark or clause.before(word).text.endswith((',"', ",”"))
         if word.text not in LINKS or not (has_mark or word.dep_ == "cc"):
             continue
-        left = clause.before(word.nbor(-1) if has_mark else word)
+        left = clause.before(word.nbor(-1) if follows_mark else word)
         if sides := _independent(clause, left, clause.after(word), word):
             yield from _cut(*sides, word.text, has_mark)
 
@@ -39,11 +41,21 @@ def semicolon(clause: Clause) -> Iterator[Cut]:
         )
         if (mark.text in (";", ":") or is_splice) and mark.nbor().text not in LINKS:
             sides = _independent(clause, clause.before(mark), clause.after(mark), mark)
-            if sides and not (mark.text == ":" and _introduces(sides[0], sides[1])):
+            if sides and not (mark.text == ":" and introduces(sides[0], sides[1])):
                 yield from _cut(*sides, ";", has_mark=True)
 
 
-def _introduces(left: Clause, right: Clause) -> bool:
+def dash_between_clauses(clause: Clause) -> Iterator[Cut]:
+    dashes = [mark for mark in clause.tokens[2:-2] if is_dash(mark) and mark.text != "-"]
+    if len(dashes) == 1:
+        rest = clause.after(dashes[0])
+        joint = rest[0].text if rest[0].text in ("but", "so") else ";"
+        sides = _independent(clause, clause.before(dashes[0]), rest[joint != ";" :], dashes[0])
+        if sides and rest[0].text not in ("and", "or"):
+            yield from _cut(*sides, joint, has_mark=True)
+
+
+def introduces(left: Clause, right: Clause) -> bool:
     """Whether a colon opens a list, a quotation or a rule, instead of an explanation."""
     is_lead_in = re.search(r"\b(?:follow\w*|th[ei]se?|below|example|if)\b", left.tokens.text)
     is_list = re.search(r"[;\"“]|, (?:and|or) ", right.tokens.text)
@@ -66,9 +78,11 @@ def _independent(
         # "The fee is small, but rent, and rates are high": a subject that began on the left.
         or any(t.dep_ != "punct" and t.head.i < after.start and t != right.verb for t in after)
         or any(t.dep_ == "ccomp" and t.head == left.verb and t.i < left.verb.i for t in before)
-        or any(t.dep_ == "mark" for t in right.verb.lefts)
-        or (left.noun is None) != (right.noun is None)  # "Press it, and the door opens"
-        and (joint.text in ("and", "or") or right.noun is None and joint.text != "so")
+        or any(t.dep_ in ("mark", "ccomp") and t.i >= after.start for t in right.verb.lefts)
+        or (
+            (left.noun is None) != (right.noun is None)  # "Press it, and the door opens"
+            and (joint.text in ("and", "or") or (right.noun is None and joint.text != "so"))
+        )
     )
     return None if is_broken else (left, right)
 
@@ -76,40 +90,53 @@ def _independent(
 def _cut(left: Clause, right: Clause, joint: str, has_mark: bool) -> Iterator[Cut]:
     link, relation = LINKS.get(joint, ("", "list"))
     has_two_modals = all(c.modal and c.modal.lower_ in ("can", "may") for c in (left, right))
-    if opens_with(right.tokens, "provided") or word_count(right.after(right.verb)) == 0:
+    if opens_with(right.tokens, "provided") or right.tokens[0].is_quote:
         return
     if joint == "or" and not (
         has_two_modals and len(left.after(left.verb)) > 1
     ):  # "A, or B" asserts neither
         return
     # "We knock, so you can hear" may give an aim, which "So you can hear" turns into a fact.
-    if joint == "so" and (not has_mark or right.modal and right.modal.lower_ in ("can", "could")):
+    if joint == "so" and (not has_mark or (right.modal and right.modal.lower_ in ("can", "could"))):
         return
-    if reaches_back(right.since(right.verb), joint) or _may_end_a_list(left, right):
+    if reaches_back(right.since(right.verb), joint) or may_end_a_list(left, right):
         return
-    if _reaches_forward(left, right, joint, has_mark):
+    if reaches_forward(left, right, joint, has_mark):
         return
-    if scope.is_reported(right.tokens) and not scope.is_reported(right.since(right.verb)[:1]):
+    if scope.is_reported(right.tokens) and not _opens_report(right):
         return
     if joint == "and" and opens_with(right.tokens, "so", "then", "yet", "therefore", "thus"):
         relation = "cause"
-    core = [left.tokens] if relation == "list" and joint != "or" else None
+    # What follows "but" or "however" may take back some of what came before.
+    is_contrast = relation == "contrast" or opens_with(right.tokens, "however", "rather", "instead")
+    core = None if is_contrast or joint == "or" else [left.tokens]
     yield Cut(relation, ([left.tokens], [link, right.tokens]), core)
 
 
-def _may_end_a_list(left: Clause, right: Clause) -> bool:
+def _opens_report(clause: Clause) -> bool:
+    """Whether `clause` brings in a speaker of its own, as "and experts say that" does."""
+    has_statement = any(word.dep_ in ("ccomp", "xcomp") for word in clause.verb.rights)
+    return has_statement and scope.is_reported(clause.since(clause.verb)[:1])
+
+
+def may_end_a_list(left: Clause, right: Clause) -> bool:
     """In "…, and heat, acid, and salt do harm", the second subject begins before the last "and"."""
     last_item = left.tokens.text.rpartition(", ")[2]
     is_bare = right.noun is not None and right.tokens[0].pos_ in ("NOUN", "ADJ")
-    return is_bare and has_comma(left.after(left.verb)) and len(last_item.split()) <= 3
+    ends_list = (
+        bool(re.search(r"\binclud|\bnotably|\bare\b", left.tokens.text))
+        and " and " not in last_item
+    )
+    is_unfinished = ends_list or (is_bare and len(last_item.split()) <= 3)
+    return is_unfinished and has_comma(left.after(left.verb))
 
 
-def _reaches_forward(left: Clause, right: Clause, joint: str, has_mark: bool) -> bool:
+def reaches_forward(left: Clause, right: Clause, joint: str, has_mark: bool) -> bool:
     """Whether something in the first clause may also govern the second."""
     is_tight = joint in ("and", "or")
     if "not only" in left.tokens.text.lower():
         return True
-    has_new_speaker = scope.is_reported(right.since(right.verb)[:1])
+    has_new_speaker = _opens_report(right)
     ends_report = (
         joint in ("but", ";") and has_mark and not child(left.verb, "ccomp") and not left.has_frame
     )

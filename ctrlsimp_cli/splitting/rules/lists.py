@@ -10,7 +10,6 @@ from ctrlsimp_cli.splitting.asides import Aside, asides
 from ctrlsimp_cli.splitting.clause import (
     TENSED,
     Clause,
-    auxiliaries,
     child,
     in_brackets,
     opens_with,
@@ -24,12 +23,13 @@ from ctrlsimp_cli.splitting.reference import (
     refer_to,
     refer_to_subject,
 )
+from ctrlsimp_cli.splitting.rules.complements import with_also
 
 _EXAMPLES = ("such as", "including", "for example", "for instance", "e.g.")
 # What these say of a list they say of each item. "Mixes" and "consists of" do not.
 _DISTRIBUTIVE = frozenset(
-    "affect cause contain cover develop employ experience feature have improve include increase involve "
-    "lead grow offer provide reduce result search support use".split()
+    "affect cause contain cover develop employ experience feature grow have improve "
+    "include increase involve lead offer provide reduce result search support use".split()
 )
 _LONG_LIST = 8  # words
 
@@ -75,7 +75,12 @@ def _without_comma(clause: Clause) -> Iterator[Aside]:
         rest, noun = clause.since(word), word.nbor(-1)
         if not opens_with(rest, "such as", "including") or noun.tag_ != "NNS":
             continue
-        is_vague = clause.is_plain_fact and noun.dep_ == "dobj" and not child(noun, "det")
+        is_vague = (
+            clause.is_plain_fact
+            and noun.dep_ == "dobj"
+            and not child(noun, "det")
+            and bool(child(noun, "amod", "compound"))
+        )
         is_vague |= any(
             w.lower_ in ("other", "several", "some", "many", "various", "certain")
             for w in noun.lefts
@@ -107,6 +112,9 @@ def _examples_sentence(clause: Clause, aside: Aside, opener: str, items: Tokens)
         name = refer_to(head) if head is not None and head.tag_ == "NNS" else None
         return [*name, "included" if past else "include", items] if name else None
     if opener == "including":
+        past = past and not any(word.tag_ in ("VBZ", "VBP") for word in aside.before)
+        if aside.mark.text == "including" and any(word.like_num for word in noun.lefts):
+            return None  # "with two studies including a site": a verb
         if is_plural(noun) and (all(map(is_plural, nouns)) or child(noun, "amod", "nummod")):
             return ["these", "included" if past else "include", items]
         return None if is_plural(noun) else ["this", "included" if past else "includes", items]
@@ -141,7 +149,7 @@ def long_list(clause: Clause) -> Iterator[Cut]:
         return
     may_choose = clause.modal is not None and clause.modal.lower_ in ("can", "may", "might")
     joint = marks[-1]
-    if joint.text == "or" and not may_choose or items.start != (preposition or verb).i + 1:
+    if (joint.text == "or" and not may_choose) or items.start != (preposition or verb).i + 1:
         return
     commas = [mark for mark in marks[:-1] if mark.i != joint.i - 1]
     doc, middle = verb.doc, commas[len(commas) // 2]
@@ -154,15 +162,7 @@ def long_list(clause: Clause) -> Iterator[Cut]:
     rest: Words = [clause.after(middle)]
     if middle == commas[-1] and joint.nbor(-1).text == ",":
         rest = [doc[middle.i + 1 : joint.i - 1], clause.since(joint)]
-    lent = auxiliaries(verb)
-    group = doc[clause.subject.end : items.start]
-    again = (
-        [group]
-        if "also" in group.text
-        else [lent[0], "also", group[1:]]
-        if lent and group[0] == lent[0]
-        else ["also", group]
-    )
+    again = with_also(clause, doc[clause.subject.end : items.start])
     core = left if verb.lemma_ == "include" and not (clause.modal and not may_choose) else None
     yield Cut("list", (left, [*subject, *again, *rest]), core, Anchor.SUBJECT)
 
@@ -182,7 +182,7 @@ def _separators(items: Tokens) -> list[Token]:
         for word in words
     )
     starts = (mark.nbor() for mark in marks if mark.i + 1 != joints[0].i)
-    is_odd = any(word.pos_ in ("ADP", "SCONJ", "CCONJ", "ADV", "PRON") for word in starts)
+    is_odd = any(word.pos_ in ("ADP", "SCONJ", "CCONJ", "ADV", "PART", "PRON") for word in starts)
     is_odd |= any(
         mark.nbor(-1).pos_ in ("ADJ", "VERB") for mark in marks
     )  # "red, green and blue pens"

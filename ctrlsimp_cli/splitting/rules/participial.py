@@ -38,9 +38,10 @@ _PREPOSITIONS = frozenset(
     "according assuming barring based beginning combined compared concerning considering coupled "
     "depending excluding followed following given including pending provided providing ranging "
     "regarding speaking starting using "
-    "consistent contrary due prior pursuant relative such subject".split()
+    "consistent contrary due prior pursuant subsequent relative such subject".split()
 )
 _EARLIER = frozenset("first formerly initially once originally previously".split())
+_CLAUSES = ("conj", "ccomp", "advcl", "relcl")
 _SITED = frozenset({"locate", "situate"})
 _YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 
@@ -87,7 +88,8 @@ def tensed_predicate(clause: Clause, body: Tokens, word: Token, *, plural: bool)
     """`body` with a tense."""
     if word.tag_ != "VBG":
         be = _passive_auxiliary(clause, body, word, plural=plural)
-        return [be, body] if be else None
+        is_uniform = all(other.tag_ != "VBG" for other in word.conjuncts)
+        return [be, body] if be and is_uniform else None
     verbs = [word, *(other for other in word.conjuncts if body.start <= other.i < body.end)]
     words: list[str | Token | Tokens] = [clause.modal.lower_] if clause.modal else []
     start = body.start
@@ -97,6 +99,9 @@ def tensed_predicate(clause: Clause, body: Tokens, word: Token, *, plural: bool)
             return None
         words += [body.doc[start : verb.i], form]
         start = verb.i + 1
+    # In "barring them from singing and dancing", the second verb is not the phrase's own.
+    if len(verbs) > 1 and any(w.tag_ == "VBG" and w not in verbs for w in body):
+        return None
     is_perfect = clause.tensed.lemma_ == "have" and clause.tensed != clause.verb
     has_loose_verb = any(
         w.tag_ == "VBG" and w.nbor(-1).text in ("and", "or", "but") and w not in verbs
@@ -111,16 +116,17 @@ def opening_participle(clause: Clause) -> Iterator[Cut]:
     if not found or not clause.noun or clause.noun.dep_ == "expl" or scope.is_reported(found[2]):
         return
     link, body, main = found
-    word = _leading_word(body)
-    if word is None or len(link) or (word.tag_ == "VBG" and not clause.is_past) or clause.modal:
+    is_specific = clause.noun.pos_ in ("PROPN", "PRON") or opens_with(clause.subject, "the", "this")
+    if len(link) or clause.modal or not is_specific:
         return
-    is_specific = clause.noun.pos_ in ("PROPN", "PRON") or clause.subject[0].lower_ in (
-        "the",
-        "this",
-    )
-    predicate = tensed_predicate(clause, body, word, plural=has_plural_subject(clause))
+    word = _leading_word(body)
+    predicate: Words | None = None
+    if opens_with(body, "having") and body[1].tag_ == "VBN" and clause.is_past:
+        predicate = ["had", body[1:]]
+    elif word is not None and (word.tag_ != "VBG" or clause.is_past):
+        predicate = tensed_predicate(clause, body, word, plural=has_plural_subject(clause))
     again = refer_to_subject(clause, body)
-    if is_specific and predicate and again and word_count(clause.subject) <= 6:
+    if predicate and again and word_count(clause.subject) <= 6:
         parts = ([clause.subject, *predicate], [*again, main.doc[clause.subject.end : main.end]])
         yield Cut("elaboration", parts, [main], Anchor.SUBJECT, context_first=True)
 
@@ -188,27 +194,39 @@ def closing_participle(clause: Clause) -> Iterator[Cut]:
 
 
 def _closing_action(left: Clause, aside: Aside, word: Token) -> Iterator[Cut]:
-    predicate = left.after(left.verb)
-    if any(w.dep_ in ("conj", "ccomp", "advcl", "relcl") and w.tag_[:2] == "VB" for w in predicate):
-        if word.lemma_ not in _RESULTS or any(w.tag_ == "MD" for w in predicate):
-            return  # its subject, tense or modal could be that of either verb
     if left.modal and left.modal.lower_ in ("must", "shall", "should"):
         return  # the phrase may be part of the duty, or only its result
-    # "Making it harder" is a result; "making his debut" is something that the subject does.
-    is_deed = word.lemma_ in ("make", "give", "leave") and not child(
+    predicate = left.after(left.verb)
+    # "Making it harder" is a result; "making his debut" is the subject's own deed.
+    is_unsure = word.lemma_ in ("make", "give", "leave") and not child(
         word, "ccomp", "oprd", "dative"
     )
-    if is_deed or has_comma(predicate) or any(other.tag_ == "VBG" for other in predicate):
-        if word.lemma_ not in _RESULTS or is_deed:
-            return
-    if word.lemma_ in _RESULTS and not child(word, "prt") and word == aside.body[0]:
-        if words := tensed_predicate(left, aside.body, word, plural=False):
+    if is_unsure or any(other.tag_ == "MD" for other in predicate):
+        return
+    if word.lemma_ in _RESULTS:
+        words = tensed_predicate(left, aside.body, word, plural=False)
+        if words and word == aside.body[0] and not child(word, "prt"):
             yield followed_by(aside.rest, ["this", *words], "cause", Anchor.LAST_WORDS)
-    elif not scope.is_negated(left.tokens) and not left.is_passive and word.dep_ == "advcl":
+    elif word.dep_ == "advcl" and _has_one_doer(left):
         subject = refer_to_subject(left, predicate)
         words = tensed_predicate(left, aside.body, word, plural=has_plural_subject(left))
-        if subject and words and not (word.lemma_ in _RESULTS and word != aside.body[0]):
+        if subject and words:
             yield followed_by(aside.rest, [*subject, *words], points_at=Anchor.SUBJECT)
+
+
+def _has_one_doer(clause: Clause) -> bool:
+    """Whether a participle after `clause` can only belong to its subject and its verb."""
+    predicate = clause.after(clause.verb)
+    has_other_verb = any(
+        word.tag_ == "VBG" or (word.tag_[:2] == "VB" and word.dep_ in _CLAUSES)
+        for word in predicate
+    )
+    return not (
+        has_other_verb
+        or has_comma(predicate)
+        or clause.is_passive
+        or scope.is_negated(clause.tokens)
+    )
 
 
 def sequence(clause: Clause) -> Iterator[Cut]:
@@ -221,10 +239,8 @@ def sequence(clause: Clause) -> Iterator[Cut]:
         left, body = clause.before(word), clause.after(word)
         if body[0].tag_ != "VBG" or word.right_edge.i < clause.tokens.end - 1:
             continue
-        if (
-            left[-1].pos_ in ("ADV", "CCONJ")
-            or left[-1].tag_ == "NNS"
-            and left[-1].ent_type_ == "DATE"
+        if left[-1].pos_ in ("ADV", "CCONJ") or (
+            left[-1].tag_ == "NNS" and left[-1].ent_type_ == "DATE"
         ):
             continue  # "shortly before", "two years after"
         subject = refer_to_subject(clause, left.doc[clause.verb.i + 1 : left.end])

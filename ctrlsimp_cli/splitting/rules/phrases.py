@@ -26,11 +26,20 @@ _SITING = ("lie", "locate", "situate")
 _NEED_A_PHRASE = frozenset(
     "be begin come date end fall happen last lie live occur put start take".split()
 )
+_CIRCUMSTANCES = frozenset(
+    "after amid at before by during following in near on through while".split()
+)
+_COMPLEMENTS = ("dobj", "agent", "prep")
+_POINTERS = frozenset("that there these this those such".split())
+_SITES = frozenset(
+    "area city commune county district island municipality park province region river "
+    "school town township village".split()
+)
 _SHORTEST = 5  # words
 
 
 def closing_phrase(clause: Clause) -> Iterator[Cut]:
-    """Trains are slow, especially in winter. → Trains are slow. This is especially true in winter."""
+    """Trains are slow, due to the repairs. → Trains are slow. This is due to the repairs."""
     for aside in asides.asides(clause):
         left, body = Clause.of(aside.before), aside.body
         if len(aside.after) or left is None or left.noun is None or word_count(body) < 3:
@@ -108,7 +117,7 @@ def opening_phrase(clause: Clause) -> Iterator[Cut]:
         return
     if opens_with(body, *_REASONS, "despite", "in spite of") and not scope.is_conditional(rest):
         context = ["this", clause.be(), body]
-    elif opens_with(body, *_TIMES) and _is_event(main) and _tells_time(body):
+    elif opens_with(body, *_TIMES) and is_event(main) and tells_time(body):
         context = ["this happened", body]
     else:
         return
@@ -150,7 +159,7 @@ def _preposition_context(left: Clause, word: Token, body: Tokens) -> tuple[Words
         and body[1].tag_ == "VBG"
         and is_sure
         and word.head == left.verb
-        and len(left.after(left.verb)) > 3
+        and len(left.after(left.verb)) > 2
     ):
         subject = None if left.is_passive else refer_to_subject(left, left.after(left.verb))
         do = "did" if left.is_past else "do" if has_plural_subject(left) else "does"
@@ -176,16 +185,11 @@ def _preposition_context(left: Clause, word: Token, body: Tokens) -> tuple[Words
         word.lower_ in _TIMES
         and word.head == left.verb
         and is_simple
-        and _is_event(left)
-        and _tells_time(body)
+        and is_event(left)
+        and tells_time(body)
     ):
         return ["this happened", body], Anchor.MAIN_CLAUSE
     return None
-
-
-_SITES = frozenset(
-    "area city commune county district island municipality park province region river school town township village".split()
-)
 
 
 def _ends_in_noun(tokens: Tokens) -> bool:
@@ -193,7 +197,7 @@ def _ends_in_noun(tokens: Tokens) -> bool:
     return last.pos_ in ("NOUN", "PROPN", "NUM") or last.text == ")"
 
 
-def _is_event(clause: Clause) -> bool:
+def is_event(clause: Clause) -> bool:
     """Something that happened once, and happened whatever we say of when."""
     is_act = (
         clause.verb.lemma_ not in _NEED_A_PHRASE | {"have", "remain"} and clause.verb.tag_ != "VBG"
@@ -201,9 +205,39 @@ def _is_event(clause: Clause) -> bool:
     return clause.is_past and is_act and clause.is_plain_fact and not scope.is_hedged(clause.tokens)
 
 
-def _tells_time(body: Tokens) -> bool:
+def tells_time(body: Tokens) -> bool:
     if body[0].lower_ not in ("in", "on"):
         # "After leaving" needs its subject, and "day after day" is one phrase.
         return body[1].tag_ != "VBG" and (not body.start or body[1].text != body[0].nbor(-1).text)
     noun = child(body[0], "pobj")
     return noun is not None and noun.ent_type_ == "DATE"
+
+
+def circumstance(clause: Clause) -> Iterator[Cut]:
+    """In May, the council sold the hall at an auction. → The council sold the hall.
+
+    For deletion only. What happened in May happened; but what is free in May is not simply free.
+    """
+    if not is_event(clause) or clause.verb.conjuncts:
+        return
+    if found := asides.opening_phrase(clause):
+        link, body, rest = found
+        points_back = any(word.tag_ in ("PRP", "PRP$") or word.lower_ in _POINTERS for word in rest)
+        has_name = any(word.pos_ in ("PROPN", "NOUN") and word.ent_type_ != "DATE" for word in body)
+        if body[0].lower_ in _CIRCUMSTANCES and not (points_back and has_name):
+            yield followed_by([link, rest], None, "time")
+    for word in clause.verb.rights:
+        left = clause.before(word)
+        has_complement = any(
+            other.i < word.i for other in clause.verb.rights if other.dep_ in _COMPLEMENTS
+        )
+        is_last = word.right_edge.i >= clause.tokens.end - 1 and word.left_edge == word
+        is_narrowed = any(other.dep_ == "relcl" for other in word.subtree)
+        is_optional = word.lower_ in _CIRCUMSTANCES and has_complement and not is_narrowed
+        if (
+            is_optional
+            and is_last
+            and _ends_in_noun(left)
+            and not scope.is_enclosed(clause.tokens, word)
+        ):
+            yield followed_by([left], None)

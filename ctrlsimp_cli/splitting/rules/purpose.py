@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from spacy.tokens import Token
+
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import opening_phrase
-from ctrlsimp_cli.splitting.clause import Clause, opens_with, word_count
-from ctrlsimp_cli.splitting.cut import Cut, followed_by
+from ctrlsimp_cli.splitting.clause import Clause, child, has_comma, opens_with, word_count
+from ctrlsimp_cli.splitting.cut import Cut, Words, followed_by
+from ctrlsimp_cli.splitting.reference import may_be_person
 
 # A bare "to" marks a purpose before these verbs. Elsewhere it often completes another word.
 _AIMS = frozenset(
@@ -14,8 +17,9 @@ _AIMS = frozenset(
     "promote protect provide reduce save see support".split()
 )
 _TAKE_INFINITIVE = frozenset(
-    "able aim allow ask attempt be choose continue decide design enable encourage expect fail have "
-    "help intend need permit plan push require seek take tend try use want work".split()
+    "able aim allow ask attempt be cause choose continue decide design enable encourage "
+    "expect fail force get have help intend lead need order permit plan push require seek "
+    "take tend try urge use want work".split()
 )
 _SHORTEST = 5  # words
 
@@ -24,31 +28,35 @@ def closing_purpose(clause: Clause) -> Iterator[Cut]:
     """We test the alarms in order to keep you safe. → We test the alarms. The aim is to keep …"""
     for word in clause.after(clause.verb)[1:-3]:
         left, rest = clause.before(word), clause.since(word)
+        context: Words
         if opens_with(rest, "in order to", "so as to"):
             context = ["the aim", clause.be(), rest[2:]]
         elif opens_with(rest, "so that"):
             context = ["that way,", rest[2:]]
             if not (aim := Clause.of(rest[2:])) or not aim.modal:
                 continue
-        elif word.tag_ == "TO" and _is_bare_purpose(clause, word.i):
+        elif word.tag_ == "TO" and _is_bare_purpose(clause, word):
             context = ["the aim", clause.be(), rest]
         else:
             continue
         is_last = word.head.right_edge.i >= clause.tokens.end - 1 or word.lower_ in ("in", "so")
-        if is_last and word_count(rest) >= _SHORTEST and _holds_alone(Clause.of(left)):
+        if is_last and word_count(rest) >= _SHORTEST and holds_alone(Clause.of(left)):
             yield followed_by([left], context, "purpose", last_resort=word.tag_ == "TO")
         return
 
 
-def _is_bare_purpose(clause: Clause, index: int) -> bool:
-    to = clause.tokens.doc[index]
-    before = clause.tokens.doc[clause.verb.i : index]
-    return (
-        to.head.dep_ == "advcl"
-        and to.head.head == clause.verb
-        and to.head.lemma_ in _AIMS
-        and not any(w.lemma_ in _TAKE_INFINITIVE or w.lower_ in ("enough", "too") for w in before)
-    )
+def _is_bare_purpose(clause: Clause, to: Token) -> bool:
+    if to.head.dep_ != "advcl" or to.head.head != clause.verb:
+        return False
+    before = clause.tokens.doc[clause.verb.i : to.i]
+    if any(w.lemma_ in _TAKE_INFINITIVE or w.lower_ in ("enough", "for", "too") for w in before):
+        return False
+    if any(word.pos_ == "VERB" for word in before[1:]) or has_comma(clause.since(to)):
+        return False
+    # One can urge a person to do something, but not a thing.
+    thing = child(clause.verb, "dobj")
+    is_done_to_thing = thing is not None and thing.pos_ == "NOUN" and not may_be_person(thing)
+    return to.head.lemma_ in _AIMS or (clause.is_past and is_done_to_thing)
 
 
 def opening_purpose(clause: Clause) -> Iterator[Cut]:
@@ -58,11 +66,11 @@ def opening_purpose(clause: Clause) -> Iterator[Cut]:
     link, body, rest = found
     aim = body[2:] if opens_with(body, "in order to") else body
     is_long = word_count(aim) >= _SHORTEST and aim[0].tag_ == "TO"
-    if is_long and not clause.modal and _holds_alone(Clause.of(rest)):
+    if is_long and not clause.modal and holds_alone(Clause.of(rest)):
         yield followed_by([link, rest], ["the aim", clause.be(), aim], "purpose")
 
 
-def _holds_alone(main: Clause | None) -> bool:
+def holds_alone(main: Clause | None) -> bool:
     """In "You must be 18 in order to vote", the purpose is a condition."""
     if main is None or main.noun is None or scope.is_enclosed(main.tokens, main.tokens[-1]):
         return False

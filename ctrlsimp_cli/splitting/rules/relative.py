@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from spacy.tokens import Span as Tokens
+from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import Aside, asides
@@ -22,7 +23,9 @@ _ADVERBS = {
     "whereby": "in this way,",
 }
 # With these, "which" stands for the whole clause before it.
-_COMMENTING = frozenset("allow cause enable help lead make mean result".split())
+_COMMENTING = frozenset(
+    "allow cause create enable explain help lead make mean result suggest".split()
+)
 
 
 def subject_relative(clause: Clause) -> Iterator[Cut]:
@@ -48,7 +51,9 @@ def _with_subject_pronoun(clause: Clause, aside: Aside) -> Iterator[Cut]:
     subjects = [word for word in verb.lefts if word.dep_.startswith("nsubj")]
     if len(subjects) > 1 or tensed.tag_ not in TENSED or _has_second_relative(predicate):
         return
-    if predicate[0].is_punct:
+    if predicate[0].pos_ not in ("VERB", "AUX", "ADV", "PRON", "DET") or _has_second_verb(
+        verb, predicate
+    ):
         return
     plural = {"VBZ": False, "VBP": True}.get(
         tensed.tag_, {"was": False, "were": True}.get(tensed.text)
@@ -66,6 +71,14 @@ def _with_subject_pronoun(clause: Clause, aside: Aside) -> Iterator[Cut]:
         lambda noun, _: [*noun, predicate],
         plural=plural,
         person=pronoun.text == "who",
+    )
+
+
+def _has_second_verb(verb: Token, predicate: Tokens) -> bool:
+    """Whether the main clause goes on with no comma to say so."""
+    return any(
+        word.tag_ in TENSED and word.dep_ in ("ROOT", "auxpass") and not verb.is_ancestor(word)
+        for word in predicate
     )
 
 

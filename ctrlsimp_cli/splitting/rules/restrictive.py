@@ -23,7 +23,8 @@ from ctrlsimp_cli.splitting.rules.participial import tensed_predicate
 
 # What is only wanted may not exist, and what is defined is not thereby described.
 _NOT_INTRODUCING = frozenset(
-    "ask call choose constitute define describe look mean need prefer refer require seek want".split()
+    "ask call choose constitute define describe look mean need prefer refer require seek "
+    "want".split()
 )
 # "X is a thing" says nothing until its clause has been read.
 _EMPTY_NOUNS = frozenset(
@@ -98,12 +99,7 @@ def _modified(clause: Clause, label: str) -> Iterator[tuple[Token, Token, Words]
         left = Clause.of(clause.before(start))
         if left is None or not left.is_plain_fact or scope.has_open_clause(left.tokens, left.verb):
             continue
-        if (
-            noun.dep_ == "pobj"
-            and noun.head.head.lemma_ in _KINDS
-            and noun.head.head.dep_ == "attr"
-        ):
-            noun = noun.head.head
+        noun = _head_meant(clause, verb)
         between = noun.doc[noun.i + 1 : start.i]
         is_near = noun.lemma_ in _KINDS or not _has_rival(noun, between, start)
         if (
@@ -111,6 +107,10 @@ def _modified(clause: Clause, label: str) -> Iterator[tuple[Token, Token, Words]
             or any(word.text == "," or (word.dep_ == "pobj" and not is_near) for word in between)
             or min(word_count(phrase(verb)) + 1, word_count(left.tokens)) < _SHORTEST
             or any(word.dep_ == "conj" for word in between) > (noun.dep_ == "attr")
+            or any(
+                word.text in ("which", "that") and word.nbor(-1).text == ","
+                for word in phrase(verb)[1:]
+            )
             or scope.is_enclosed(clause.tokens, start)
             or (clause.has_frame and not clause.is_past)
         ):
@@ -119,6 +119,15 @@ def _modified(clause: Clause, label: str) -> Iterator[tuple[Token, Token, Words]
         name = refer_to_subject(left, between[:0]) if is_same else refer_to(noun)
         if name and not (is_same and may_be_person(noun) and name == ["it"]):
             yield noun, verb, name
+
+
+def _head_meant(clause: Clause, verb: Token) -> Token:
+    """In "a breed of dog that" and "a town in Kent named after", it is the breed and the town."""
+    noun, kind = verb.head, child(clause.verb, "attr")
+    if kind is None or not kind.is_ancestor(noun):
+        return noun
+    is_place = noun.ent_type_ in ("GPE", "LOC") and verb.dep_ == "acl"
+    return kind if is_place or (kind.lemma_ in _KINDS and noun.head.head == kind) else noun
 
 
 def _goes_on(clause: Clause, verb: Token) -> bool:
@@ -148,8 +157,8 @@ def _is_introduced(left: Clause, noun: Token) -> bool:
     has_rival = any(
         other.left_edge.lower_ in ("a", "an") for other in possible_antecedents(noun)[1:]
     )
-    is_generic = (
-        left.subject[0].lower_ in ("a", "an") or left.noun is not None and left.noun.tag_ == "NNS"
+    is_generic = left.subject[0].lower_ in ("a", "an") or (
+        left.noun is not None and left.noun.tag_ == "NNS"
     )
     is_object = (
         noun.dep_ in ("dobj", "pobj")

@@ -1,14 +1,23 @@
 """Verb phrases that share a subject."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
-from ctrlsimp_cli.splitting.clause import TENSED, Clause, auxiliaries, child, opens_with, word_count
+from ctrlsimp_cli.splitting.clause import (
+    TENSED,
+    Clause,
+    auxiliaries,
+    child,
+    has_comma,
+    opens_with,
+    word_count,
+)
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words
-from ctrlsimp_cli.splitting.inflection import can_be_verb
+from ctrlsimp_cli.splitting.inflection import word_classes
 from ctrlsimp_cli.splitting.reference import has_plural_subject, refer_to_subject
 from ctrlsimp_cli.splitting.rules.coordination import LINKS, reaches_back
 
@@ -24,9 +33,9 @@ def shared_subject(clause: Clause) -> Iterator[Cut]:
     """She signed the lease and paid the deposit. → She signed the lease. She paid the deposit."""
     verbs = sorted([clause.verb, *clause.verb.conjuncts])
     joints = [word for verb in verbs for word in verb.rights if word.dep_ == "cc"]
-    if verbs[0] != clause.verb or not joints or not _can_be_shared(clause):
+    if verbs[0] != clause.verb or not joints or not can_be_shared(clause):
         return
-    for previous, verb in zip(verbs, verbs[1:], strict=False):
+    for previous, verb in pairwise(verbs):
         if child(verb, "nsubj", "nsubjpass", "expl") or verb.pos_ not in ("VERB", "AUX"):
             return
         joint = next((word for word in joints if word.i > previous.i), None)
@@ -37,18 +46,18 @@ def shared_subject(clause: Clause) -> Iterator[Cut]:
             return
 
 
-def _can_be_shared(clause: Clause) -> bool:
+def can_be_shared(clause: Clause) -> bool:
     return not (
         scope.is_conditional(clause.tokens.doc[clause.subject.start : clause.verb.i])
         or scope.is_negated(clause.before(clause.tensed))
         or scope.is_reported(clause.opening)
         or child(clause.verb, "preconj")
         or "not only" in clause.tokens.text
-        or _carried_opening(clause) is None
+        or carried_opening(clause) is None
     )
 
 
-def _carried_opening(clause: Clause) -> Words | None:
+def carried_opening(clause: Clause) -> Words | None:
     """What keeps the second sentence within the bounds that the first one's opening sets."""
     opening = clause.opening
     if opens_with(opening, "if") and not scope.is_conditional(opening[1:]):
@@ -59,7 +68,7 @@ def _carried_opening(clause: Clause) -> Words | None:
         return None
     if clause.is_past or not clause.has_frame:
         return []
-    return [opening] if word_count(opening) <= 4 and opening[0].pos_ in ("ADP", "ADV") else None
+    return [opening] if word_count(opening) <= 4 and opening[0].pos_ == "ADP" else None
 
 
 def _cut(clause: Clause, previous: Token, verb: Token, joint: Token) -> Iterator[Cut]:
@@ -84,18 +93,23 @@ def _cut(clause: Clause, previous: Token, verb: Token, joint: Token) -> Iterator
         return
     if joint.i > verb.i and joint.text not in ("and", "or"):
         return
-    opening = _carried_opening(clause) or []
+    opening = carried_opening(clause) or []
     adverbs = right.doc[right.start : [*auxiliaries(verb), verb][0].i]
     if any(word.pos_ not in ("ADV", "PART") for word in adverbs):  # "and, in May, left"
         if adverbs[0].pos_ != "ADP" and adverbs[0].text != ",":
             return
         opening, right = [*opening, adverbs], right[len(adverbs) :]
     second = [link, *opening, *subject, *_in_order(clause, lent, right, verb, joint.text)]
-    if joint.i > verb.i and len(verb.conjuncts) == 2 and joint.nbor(-1).text == ",":
+    if (
+        joint.i > verb.i
+        and len(verb.conjuncts) == 2
+        and joint.nbor(-1).text == ","
+        and not has_comma(right[: joint.i - 1 - right.start])
+    ):
         rest = _in_order(clause, lent, right.doc[right.start : joint.i - 1], verb, joint.text)
         second = [link, *opening, *subject, *rest, clause.since(joint)]
     core = [left] if joint.text == "and" and not clause.modal and clause.noun else None
-    yield Cut(relation, ([left], second), core, Anchor.SUBJECT)
+    yield Cut(relation, ([left], second), core, Anchor.SUBJECT, last_resort=joint.text == "or")
 
 
 def _agrees(clause: Clause, verb: Token) -> bool:
@@ -106,7 +120,16 @@ def _agrees(clause: Clause, verb: Token) -> bool:
     if plural is not None and plural != has_plural_subject(clause) and not is_first_person:
         return False
     is_bare_past = own == verb and own.tag_ == "VBD" and own.lemma_ != "be"
-    return can_be_verb(verb) and not (is_bare_past and clause.tensed.tag_ in ("VBZ", "VBP"))
+    return _is_surely_verb(verb) and not (is_bare_past and clause.tensed.tag_ in ("VBZ", "VBP"))
+
+
+def _is_surely_verb(verb: Token) -> bool:
+    """The tagger takes the last word of "advice and help" for a verb."""
+    classes = word_classes(verb)
+    if auxiliaries(verb) or verb.lower_.endswith("ed") or "AUX" in classes:
+        return True
+    has_object = child(verb, "ccomp", "xcomp") or (child(verb, "dobj") and not child(verb, "prt"))
+    return "VERB" in classes and ("NOUN" not in classes or verb.tag_ == "VBD" or bool(has_object))
 
 
 def _is_complete(verb: Token, predicate: Tokens) -> bool:
@@ -150,7 +173,7 @@ def _is_entangled(
     """Whether a word in one verb phrase may also govern the other."""
     predicate = left.doc[clause.tensed.i : left.end]
     is_bare = not any(word.tag_ in TENSED for word in right[:2])
-    has_comma = left[-1].text == ","
+    is_set_off = left[-1].text == ","
     may_choose = clause.modal is not None and clause.modal.lower_ in (
         "can",
         "may",
@@ -165,6 +188,11 @@ def _is_entangled(
     return (
         (joint == "or" and not may_choose)
         or joint == "so"
+        # "A, B and C": without C, the first two would lack their "and".
+        or any(
+            w.nbor(-1).text == "," and w.tag_ in ("VB", "VBD", "VBN", "VBP", "VBZ")
+            for w in predicate[1:]
+        )
         or (bool(lent) and right[0].lower_ == "not")
         or any(word.lower_ in ("both", "simultaneously", "jointly") for word in left)
         # "cut costs and saved time by sharing": the means may serve both.
@@ -177,8 +205,8 @@ def _is_entangled(
             and joint != "but"
         )
         or scope.is_reported(predicate)
-        or (has_rival and (is_bare or bool(lent)) and not has_comma)
-        or (scope.has_open_clause(left, clause.verb) and not (has_comma and not is_bare))
+        or (has_rival and (is_bare or bool(lent)) and (not is_set_off or has_comma(predicate[:-1])))
+        or (scope.has_open_clause(left, clause.verb) and not (is_set_off and not is_bare))
         or reaches_back(right, joint)
         or any(word.lower_ in ("within", "before", "respectively") for word in right if is_bare)
     )
@@ -188,7 +216,7 @@ def _in_order(clause: Clause, lent: list[Token], right: Tokens, verb: Token, joi
     """Words such as "also" and "then" follow the first auxiliary."""
     adverbs = right.doc[right.start : [*auxiliaries(verb), verb][0].i]
     hedges = [word for word in clause.verb.lefts if scope.is_hedged(word.doc[word.i : word.i + 1])]
-    says_more = any(word.lower_ in ("also", "too", "not") for word in right)
+    says_more = any(word.lower_ in ("also", "too", "not", "well") for word in right)
     is_addition = joint == "and" and not len(adverbs) and not says_more and clause.noun is not None
     if lent:
         also = "also" if is_addition and clause.modal else ""
@@ -200,38 +228,3 @@ def _in_order(clause: Clause, lent: list[Token], right: Tokens, verb: Token, joi
     ):
         return [right[0], "also", right[1:]] if right[0].pos_ == "AUX" else ["also", right]
     return [right]
-
-
-def shared_copula(clause: Clause) -> Iterator[Cut]:
-    """Lee is a good cook and the owner of the café. → Lee is a good cook. Lee is also the …"""
-    first = child(clause.verb, "attr", "acomp")
-    if clause.verb.lemma_ != "be" or first is None or auxiliaries(clause.verb):
-        return
-    joint = child(first, "cc")
-    if joint is None or joint.text not in ("and", "but") or len(first.conjuncts) != 1:
-        return
-    left, right = clause.before(joint), clause.after(joint)
-    predicate = left.doc[clause.verb.i + 1 : left.end]
-    is_own_phrase = (
-        right[0].pos_ == "DET" if first.dep_ == "attr" else right[0].pos_ in ("ADJ", "ADV", "PART")
-    )
-    is_one = (
-        not has_plural_subject(clause) or first.dep_ == "acomp"
-    )  # "They are a cook and a nurse"
-    if not (is_own_phrase and is_one) or min(word_count(predicate), word_count(right)) < 3:
-        return
-    if scope.is_negated(left) or scope.is_hedged(left) or scope.is_conditional(clause.tokens):
-        return
-    subject = refer_to_subject(clause, predicate)
-    if subject and _can_be_shared(clause) and not scope.has_open_clause(left, clause.verb):
-        link, relation = LINKS[joint.text]
-        also = "" if link or "also" in right.text.split() else "also"
-        second = [
-            link,
-            *(_carried_opening(clause) or []),
-            *subject,
-            clause.verb.lower_,
-            also,
-            right,
-        ]
-        yield Cut(relation, ([left], second), None if link else [left], Anchor.SUBJECT)
