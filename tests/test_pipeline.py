@@ -1,13 +1,17 @@
 """The Python API with the real models."""
 
+import json
+import shutil
 from pathlib import Path
 
 import pytest
 
 import ctrlsimp_cli
-from ctrlsimp_cli import Block, Options, Span, UsageError, simplify_file
+from ctrlsimp_cli import Block, Options, Simplifier, Span, UsageError, simplify_file
+from ctrlsimp_cli.files import sha256_of
 from ctrlsimp_cli.pipeline.results import NOT_ENGLISH, TOO_LONG
-from ctrlsimp_cli.words import added_sentences, copy_ratio
+from ctrlsimp_cli.runtime.model_folder import MANIFEST, RANKER, shipped_folder
+from ctrlsimp_cli.words import added_sentences, copy_ratio, words
 
 NOTICE = (Path(__file__).parents[1] / "examples/notice.txt").read_text(encoding="utf-8")
 HARD = "The repairs will commence on 3 March and will take approximately two weeks."
@@ -34,6 +38,49 @@ def test_the_ranker_splits_a_long_sentence_and_leaves_a_short_one(simplifier):
     simplify = simplifier(paraphrase=False).simplify
     assert simplify(LONG).text == LONG.replace(", and the", ". The")
     assert simplify("It is old, and it leaks.").text == "It is old, and it leaks."
+
+
+BURDENED = (
+    "The old bridge, which was built by the county in 1820 from local stone, carries the main road "
+    "into the town, but the council has closed it to heavy lorries."
+)
+
+
+def test_the_split_preset_takes_cuts_that_the_default_leaves(simplifier):
+    source = "If you pay the rent after the fifth day of the month, we add a fee to your next bill."
+    assert simplifier(paraphrase=False).simplify(source).text == source
+    split = simplifier(paraphrase=False, focus="split").simplify(source).text
+    assert split.endswith("month. In that case, we add a fee to your next bill.")
+
+
+def test_the_delete_preset_shortens_and_does_not_split(simplifier):
+    simplify = simplifier(paraphrase=False, split=False, delete=True, focus="delete").simplify
+    (sentence,) = simplify(BURDENED).sentences
+    assert sentence.output == "The old bridge " + BURDENED.partition("stone, ")[2]
+    assert [change.operation for change in sentence.changes] == ["delete"]
+
+
+@pytest.mark.parametrize("options", [{}, {"focus": "split"}, {"beam": 2, "guards": False}])
+def test_no_fact_is_dropped_or_reworded_unless_asked_for(simplifier, options):
+    text = simplifier(paraphrase=False, **options).simplify(BURDENED).text
+    assert added_sentences(BURDENED, text) > 0
+    assert set(words(BURDENED)) - set(words(text)) <= {"which"}
+
+
+def test_a_moved_clause_is_reworded_too(simplifier):
+    source = "In order to assist approximately forty residents, the council repaired the lift."
+    text = simplifier(copy=0.6, focus="split").simplify(source).text
+    assert text.startswith("The council") and "about forty" in text.partition(". ")[2]
+
+
+def test_a_model_folder_of_format_1_still_works(tmp_path):
+    folder = shutil.copytree(shipped_folder(), tmp_path / "model")
+    shutil.copyfile(Path(__file__).parent / "data" / "ranker-format-1.onnx", folder / RANKER)
+    manifest = json.loads((folder / MANIFEST).read_text())
+    manifest["format_version"], manifest["sha256"][RANKER] = 1, sha256_of(folder / RANKER)
+    (folder / MANIFEST).write_text(json.dumps(manifest))
+    old = Simplifier(Options(paraphrase=False), device="cpu", model=folder)
+    assert old.simplify(LONG).text == LONG.replace(", and the", ". The")
 
 
 def test_a_condition_listed_under_its_stem_is_not_split(simplifier):

@@ -6,12 +6,13 @@ from ctrlsimp_cli.pipeline.context import Sentence
 from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.pipeline.options import Options
 from ctrlsimp_cli.splitting.candidates import Candidate, rule_candidates
+from ctrlsimp_cli.splitting.dissim.candidates import dissim_candidates
 from ctrlsimp_cli.splitting.draft import Draft
 from ctrlsimp_cli.splitting.neural import neural_candidates
-from ctrlsimp_cli.splitting.outside import dissim_candidates
 from ctrlsimp_cli.splitting.tree import SHORT_SENTENCE, Wanted
 from ctrlsimp_cli.words import length_ratio, words
 
+_LONGEST_SENTENCE = 150  # words; the parser is lost long before that
 _DELETED_LENGTH = 0.7  # of the source's words: what `--preset delete` asks for
 
 
@@ -22,7 +23,7 @@ def restructure(sentences: Sequence[Sentence], models: Models, options: Options)
         index
         for index, sentence in enumerate(sentences)
         if (options.split or options.delete) and not sentence.goes_on
-        if len(words(sentence.tokens.text)) > SHORT_SENTENCE
+        if SHORT_SENTENCE < len(words(sentence.tokens.text)) <= _LONGEST_SENTENCE
     ]
     first = _from_splitter([sentences[index] for index in open_to_change], models, options)
     for index, candidates in zip(open_to_change, first, strict=True):
@@ -63,7 +64,7 @@ def _from_network(
         split=options.split and (options.beam > 1 or options.focus == "split"),
         delete=options.delete and (options.beam > 1 or options.focus == "delete"),
         beam=options.beam,
-        guards=options.guards,
+        guards=options.guards or not options.paraphrase,  # unchecked, it rewords as it goes
     )
 
 
