@@ -282,10 +282,28 @@ MUST_SPLIT = {
             "The council repaired the road. This happened after a long and bitter winter.",
         ),
     ],
+    "opening_gerund": [
+        (
+            "After leaving the army in 1950, she opened a small shop.",
+            "She left the army in 1950. After that, she opened a small shop.",
+        ),
+    ],
+    "as_well_as": [
+        (
+            "We provide all the meals, as well as a bus to the station.",
+            "We provide all the meals. We also provide a bus to the station.",
+        ),
+    ],
     "closing_preposition": [
         (
-            "We lowered our heating bills by fitting new windows and doors.",
-            "We lowered our heating bills. We did this by fitting new windows and doors.",
+            "Bergen is a coastal city in the south of Norway.",
+            "Bergen is a coastal city. It is in the south of Norway.",
+        ),
+    ],
+    "means": [
+        (
+            "We lowered our heating bills by installing new windows and doors.",
+            "We lowered our heating bills. We did this by installing new windows and doors.",
         ),
     ],
 }
@@ -307,6 +325,14 @@ MUST_LEAVE = [
     "You must not park on the grass and leave the engine running.",
     "You must be over eighteen in order to sign this form yourself.",
     "He did not leave the club because the fees went up.",
+    "Do not take these tablets and drive a lorry on the same day.",
+    "You should avoid strong drinks, such as gin, while you are taking the tablets.",
+    "The board withdrew the offer before putting it to the members.",
+    "The owner is accused of blocking the drain, causing floods in the street.",
+    "Perhaps the key was lost on the bus, and the guest never noticed it.",
+    "He posed as a plumber who had worked for the council.",
+    "To be fair to the driver, the lorry was moved within an hour.",
+    "It is illegal to buy fireworks for a child and to light them in the street.",
     "Not only is the rent high, but the roof leaks.",
     "Press the button, and the door will open.",
     "We ring first, so you can open the door.",

@@ -12,7 +12,7 @@ from ctrlsimp_cli.splitting.neural import neural_candidates
 from ctrlsimp_cli.splitting.tree import SHORT_SENTENCE, Wanted
 from ctrlsimp_cli.words import length_ratio, words
 
-_LONGEST_SENTENCE = 150  # words; the parser is lost long before that
+_LONGEST_SENTENCE = 200  # words and marks; the parser is lost long before that
 _DELETED_LENGTH = 0.7  # of the source's words: what `--preset delete` asks for
 
 
@@ -23,7 +23,8 @@ def restructure(sentences: Sequence[Sentence], models: Models, options: Options)
         index
         for index, sentence in enumerate(sentences)
         if (options.split or options.delete) and not sentence.goes_on
-        if SHORT_SENTENCE < len(words(sentence.tokens.text)) <= _LONGEST_SENTENCE
+        if len(words(sentence.tokens.text)) > SHORT_SENTENCE
+        if len(sentence.tokens) <= _LONGEST_SENTENCE
     ]
     first = _from_splitter([sentences[index] for index in open_to_change], models, options)
     for index, candidates in zip(open_to_change, first, strict=True):

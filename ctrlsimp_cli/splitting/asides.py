@@ -96,7 +96,8 @@ def _between_commas(clause: Clause) -> Iterator[Aside]:
                 or is_before_verb
                 or (rest[1].pos_ == "CCONJ" and rest[1].head == clause.verb)
             ):
-                keeps_comma = ends_opening or not is_before_verb
+                joins_clause = not is_before_verb and len(rest) > 2 and rest[2].pos_ != "VERB"
+                keeps_comma = ends_opening or joins_clause
                 yield Aside(before, comma, doc[comma.i + 1 : end], rest[1:], keeps_comma)
 
 

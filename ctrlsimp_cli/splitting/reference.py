@@ -15,11 +15,13 @@ _GENDERS = {
     "she": frozenset("actress daughter her herself princess queen she sister woman".split()),
 }
 _PEOPLE = frozenset(
-    "adult applicant aunt author baby boy brother chief child citizen claimant client "
-    "consultant daughter employee father friend girl guest head husband individual infant "
-    "judge king landlord lead lessee lord man monarch mother nurse official parent "
-    "participant patient people person poet president priest prince pupil queen raja recipient "
-    "resident sister son spouse staff student subject tenant uncle wife witness woman".split()
+    "adult agent applicant athlete aunt author baby boy brother captain chair chef chief "
+    "child citizen claimant client coach colleague consultant cousin critic daughter "
+    "deputy employee expert father friend girl guard guest head husband individual infant "
+    "judge king landlord lead lessee lord man midwife monarch mother nurse official "
+    "parent participant partner patient people person pilot poet president priest prince "
+    "pupil queen raja recipient relative resident secretary sister son spouse spy staff "
+    "student subject surgeon suspect tenant thief uncle victim wife witness woman".split()
 )
 _AGENT_NOUN = re.compile(r"\w{2,}(?:er|or|ist|ian|ee|man|ess|ant|ect)$")
 _THINGS = frozenset(
@@ -27,6 +29,7 @@ _THINGS = frozenset(
     "error factor fee grant layer letter list matter number order paper plant power process "
     "project quarter river sector server success tower tree tumor water weather".split()
 )
+_TITLES = frozenset("Dr Miss Mr Mrs Ms Mx Professor".split())
 _NAMED_THINGS = frozenset("EVENT FAC GPE LAW LOC".split())
 _NOT_REFERRING = frozenset("another few fewer neither no nobody none nothing only".split())
 _DISTRIBUTIVE = frozenset("all any both each every".split())
@@ -144,12 +147,15 @@ def refer_to(noun: Token) -> Words | None:
 
 
 def _surname(noun: Token) -> Words | None:
-    """A full name is not said twice, unless two people share the surname."""
-    is_full = noun.i > 0 and noun.nbor(-1).ent_type_ == "PERSON" and noun.ent_iob_ == "I"
-    is_word = noun.is_alpha and noun.is_title and len(noun) > 3 and not child(noun, "conj", "det")
-    is_unique = sum(word.text == noun.text for word in noun.sent) == 1
-    is_plain = is_full and noun.nbor(-1).is_title and bool(noun.nbor(-1).whitespace_)
-    return [noun] if noun.ent_type_ == "PERSON" and is_plain and is_word and is_unique else None
+    """A full name is not said twice, unless two people share the surname. A title stays."""
+    name = next((entity for entity in noun.sent.ents if entity[-1] == noun), None)
+    if name is None or name.label_ != "PERSON" or len(name) < 2 or child(noun, "conj", "det"):
+        return None
+    is_plain = all(word.is_title for word in name) and noun.is_alpha and len(noun) > 3
+    if not is_plain or sum(word.text == noun.text for word in noun.sent) > 1:
+        return None
+    opening = noun.doc[max(name.start - 1, 0) : name.start + 1]
+    return [*(word for word in opening if word.text.rstrip(".") in _TITLES), noun]
 
 
 def _is_part_of_name(word: Token, noun: Token) -> bool:

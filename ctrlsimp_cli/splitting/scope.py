@@ -22,6 +22,8 @@ _REPORTING = frozenset(
     "allege allegedly argue assert assume believe claim contend expect fear "
     "hope insist predict propose report reportedly say suggest supposedly tell think warn".split()
 )
+_DOUBTING = frozenset("accuse deny doubt dream imagine pose pretend rumor rumour suspect".split())
+_NEGATIVE = frozenset("fail forbid forget illegal neglect prohibit refuse unable unlawful".split())
 _MERE_LINK = re.compile(
     r"(?:(?:additionally|also|and|as a result|but|consequently|conversely|finally|first"
     r"|for (?:example|instance)|furthermore|however|in (?:addition|contrast|fact|other words|turn)"
@@ -40,9 +42,11 @@ _SWEEPING = frozenset(
     "all always any anyone anything best each every everyone everything few fewer first last "
     "least less more most rarely same second seldom sole than third worst".split()
 )
+_SHORT_FORM = re.compile(r"\([A-Z]{2,}s?\)")
+_CAVEAT = re.compile(r"\b(?:albeit|although|though|but|however|certainty|evidence|quality)\b")
 _HEDGES = frozenset(
-    "allegedly apparently generally likely normally often perhaps possibly probably sometimes "
-    "typically unlikely usually".split()
+    "allegedly apparently generally likely maybe normally often perhaps possibly probably "
+    "sometimes typically unlikely usually".split()
 )
 
 
@@ -95,10 +99,12 @@ def _reports(word: Token) -> bool:
     following = word.doc[word.i + 1 : word.i + 2].text
     if word.lower_ == "according":  # "according to the rules" is a manner; after a comma, a source
         return word.i == word.sent.start or word.nbor(-1).pos_ not in ("NOUN", "VERB")
+    if word.lemma_.lower() in _DOUBTING and word.pos_ == "VERB":
+        return True
     if word.lemma_.lower() not in _REPORTING:
         return False
     if word.pos_ == "NOUN":
-        return following in ("that", "is", "was")
+        return bool(re.match(r"(?:is |was )?that\b", word.doc[word.i + 1 : word.i + 3].text))
     labels = {child.dep_ for child in word.children}
     has_statement = bool(labels & {"ccomp", "xcomp"}) or following in ("that", "to", ":", ",")
     is_tag = word.dep_ in ("ROOT", "parataxis", "advcl") and not labels & {"dobj", "nsubjpass"}
@@ -115,13 +121,18 @@ def is_hedged(clause: Tokens) -> bool:
 
 
 def can_be_dropped(words: Tokens) -> bool:
-    """Deletion never takes a condition, a negation, a modal or an attribution."""
+    """Deletion never takes a condition, negation, modal, caveat or attribution."""
     has_modal = any(token.tag_ == "MD" or token.lower_ == "until" for token in words)
-    return not (has_modal or is_conditional(words) or is_negated(words) or is_reported(words))
+    if _SHORT_FORM.search(words.text):  # later sentences may use it
+        return False
+    is_caveat = is_hedged(words) or bool(_CAVEAT.search(words.text.lower()))
+    return not (
+        has_modal or is_caveat or is_conditional(words) or is_negated(words) or is_reported(words)
+    )
 
 
 def is_negated(clause: Tokens) -> bool:
-    return any(is_negation(token.lower_) for token in clause)
+    return any(is_negation(token.lower_) or token.lemma_ in _NEGATIVE for token in clause)
 
 
 def has_open_clause(clause: Tokens, verb: Token) -> bool:

@@ -103,6 +103,7 @@ def _are_independent(left: Clause, right: Clause, joint: str, has_mark: bool) ->
         return True
     # In a plain story, the only doubt is where a relative clause ends, and a comma settles that.
     is_story = left.is_past and right.is_past and left.is_plain_fact
+    is_story = is_story and not scope.is_hedged(left.tokens)
     has_subclause = any(word.dep_ == "mark" or word.tag_ == "WRB" for word in left.tokens)
     others = {word.dep_ for word in left.after(left.verb) if child(word, *SUBJECTS)}
     is_closed = "ccomp" not in others and (has_mark or not others)

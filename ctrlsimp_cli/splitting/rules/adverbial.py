@@ -46,7 +46,7 @@ def opening_clause(clause: Clause) -> Iterator[Cut]:
     yield Cut(
         relation,
         ([link, sub.tokens], [word, main]),
-        [link, main],
+        None if relation == "contrast" else [link, main],
         context_first=True,
         last_resort=is_stilted,
     )
@@ -89,12 +89,17 @@ def _opening(clause: Clause) -> tuple[Tokens, Tokens, Clause, Tokens] | None:
 
 
 def _is_ongoing(clause: Clause) -> bool:
-    return clause.verb.tag_ == "VBG" or clause.is_past or clause.subject.text == "you"
+    is_story = clause.is_past and clause.verb.lemma_ != "have"
+    return clause.verb.tag_ == "VBG" or is_story or clause.subject.text == "you"
 
 
 def _is_reason(sub: Clause, main: Clause) -> bool:
     """ "Since" and "as" also tell the time, but not with a verb of state."""
-    is_state = sub.verb.lemma_ in ("be", "have") or sub.modal or sub.tensed.lemma_ == "do"
+    is_state = (
+        (sub.tensed.lemma_ in ("be", "have") and sub.verb.tag_ != "VBN")
+        or sub.modal
+        or (sub.tensed.lemma_ == "do" and sub.tensed != sub.verb)
+    )
     return bool(is_state) and not (main.tensed.lemma_ == "have" and main.tensed != main.verb)
 
 
@@ -144,6 +149,8 @@ def _closing_cut(main: Clause, mark: Token, sub: Clause) -> Iterator[Cut]:
         is_set_off
         or (main.is_past and sub.is_past and main.is_plain_fact and sub.subject[0].pos_ != "PRON")
     ):
+        if sub.subject[0].pos_ == "PRON" or (sub.verb.tag_ == "VBG" and not main.is_past):
+            return  # "while you are taking it" is a condition
         is_parallel = main.verb.lemma_ == sub.verb.lemma_
         link = (
             "by contrast,"

@@ -26,6 +26,9 @@ def apposition(clause: Clause) -> Iterator[Cut]:
             if may_be_person(aside.head) and not may_be_person(noun):
                 continue
             is_past = clause.is_past and noun.ent_type_ not in ("GPE", "LOC")
+            if is_past and noun.pos_ == "PROPN" and not may_be_person(aside.head):
+                yield from _only_dropped(clause, aside)  # "X was a firm" would bury it
+                continue
             be = ("was", "were") if is_past else ("is", "are")
             yield from describe(
                 clause,
@@ -36,6 +39,11 @@ def apposition(clause: Clause) -> Iterator[Cut]:
             )
         elif _is_name(body) and noun.tag_ == "NN" and follows_subject(clause, aside):
             yield from _named_subject(clause, aside)
+
+
+def _only_dropped(clause: Clause, aside: Aside) -> Iterator[Cut]:
+    if is_asserted(clause, aside):
+        yield followed_by(aside.rest, None)
 
 
 def _named_subject(clause: Clause, aside: Aside) -> Iterator[Cut]:

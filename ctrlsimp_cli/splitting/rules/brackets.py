@@ -11,6 +11,7 @@ from ctrlsimp_cli.splitting.rules.coordination import dash_between_clauses
 
 # An abbreviation or a defined term, which later sentences may need; or the "(b)" of a list.
 _NEEDED_LATER = re.compile(r"[\"“]|^\w{1,4}$|^[^\s]*[A-Z]\w*[A-Z]\S*$|^\w{1,4}\)|here(?:in)?after")
+_CITATION = re.compile(r"^[A-Z].*, (?:1\d|20)\d\d\w?$")
 _LIMITS = (
     "or",
     "and",
@@ -37,18 +38,21 @@ def parenthesis(clause: Clause) -> Iterator[Cut]:
         elif _is_sentence(aside) and len(found) == 1:
             yield from _own_sentence(clause, aside)
     # All at once, so that no list is left with a note on only some of its items.
-    if notes := [aside for aside in found if _is_mere_note(aside)]:
+    if notes := [aside for aside in found if _is_mere_note(clause, aside)]:
         starts = [clause.tokens.start, *(aside.after.start for aside in notes)]
         ends = [*(aside.mark.i for aside in notes), clause.tokens.end]
         yield followed_by([clause.tokens.doc[a:b] for a, b in zip(starts, ends, strict=True)], None)
 
 
-def _is_mere_note(aside: Aside) -> bool:
+def _is_mere_note(clause: Clause, aside: Aside) -> bool:
     body = aside.body
-    is_needed = _NEEDED_LATER.search(body.text) or opens_with(body, *_LIMITS)
-    # In "no side effects (rash, fever)", the brackets limit what is denied.
-    is_limit = scope.is_negated(aside.before) and not re.search(r"\d", body.text)
-    return not (is_needed or is_limit) and scope.can_be_dropped(body)
+    if _NEEDED_LATER.search(body.text) or opens_with(body, *_LIMITS) or body[0].pos_ == "ADP":
+        return False
+    # In advice or a rule, "(aged 12)" and "(500 mg)" are limits; so is "(rash)" after a "no".
+    is_gloss = all(word.pos_ in ("NOUN", "PROPN", "ADJ", "DET", "PUNCT") for word in body)
+    is_citation = bool(_CITATION.search(body.text))
+    is_safe = is_citation or ((clause.is_past or is_gloss) and not scope.is_negated(aside.before))
+    return is_safe and scope.can_be_dropped(body)
 
 
 def dash(clause: Clause) -> Iterator[Cut]:
@@ -59,7 +63,7 @@ def dash(clause: Clause) -> Iterator[Cut]:
             continue
         if _is_sentence(aside):
             yield from _own_sentence(clause, aside)
-        elif not opens_with(aside.body, *_LIMITS):
+        elif _is_mere_note(clause, aside):
             yield followed_by(aside.rest, None)
 
 

@@ -10,6 +10,7 @@ from ctrlsimp_cli.splitting.clause import (
     auxiliaries,
     child,
     has_comma,
+    opens_with,
     word_count,
 )
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words
@@ -76,6 +77,27 @@ def shared_verb(clause: Clause) -> Iterator[Cut]:
         if subject and is_twin and twins[0].i - clause.verb.i <= 2 and "both" not in verb.text:
             second = [*(carried_opening(clause) or []), *subject, *with_also(clause, verb), right]
             yield Cut("list", ([left], second), None, Anchor.SUBJECT)
+
+
+def as_well_as(clause: Clause) -> Iterator[Cut]:
+    """The fee covers all meals, as well as the bus. → The fee covers all meals. It also …"""
+    thing = child(clause.verb, "dobj")
+    if thing is None or not clause.noun or not can_be_shared(clause) or not _is_upward(clause):
+        return
+    for word in clause.after(thing)[:-5]:
+        left, rest = clause.before(word), clause.since(word)
+        if left[-1].text != "," or not opens_with(rest, "as well as"):
+            continue
+        # After a preposition or another verb, the second phrase could be the object of that.
+        between = left.doc[thing.i : left.end]
+        has_rival = any(w.pos_ == "VERB" or (w.pos_ == "ADP" and w.text != "of") for w in between)
+        subject = refer_to_subject(clause, left.doc[clause.verb.i : left.end])
+        if subject and not has_rival and rest[3].pos_ in ("DET", "ADJ", "NOUN", "PROPN", "PRON"):
+            verb = with_also(clause, left.doc[clause.subject.end : thing.left_edge.i])
+            second = [*(carried_opening(clause) or []), *subject, *verb, rest[3:]]
+            yield Cut(
+                "list", ([left], second), [left] if clause.is_plain_fact else None, Anchor.SUBJECT
+            )
 
 
 def _is_upward(clause: Clause) -> bool:

@@ -90,14 +90,19 @@ def _independent(
 def _cut(left: Clause, right: Clause, joint: str, has_mark: bool) -> Iterator[Cut]:
     link, relation = LINKS.get(joint, ("", "list"))
     has_two_modals = all(c.modal and c.modal.lower_ in ("can", "may") for c in (left, right))
-    if opens_with(right.tokens, "provided") or right.tokens[0].is_quote:
+    if (
+        opens_with(right.tokens, "provided", "that have", "that has", "that are", "that were")
+        or right.tokens[0].is_quote
+    ):
         return
     if joint == "or" and not (
         has_two_modals and len(left.after(left.verb)) > 1
     ):  # "A, or B" asserts neither
         return
     # "We knock, so you can hear" may give an aim, which "So you can hear" turns into a fact.
-    if joint == "so" and (not has_mark or (right.modal and right.modal.lower_ in ("can", "could"))):
+    may_be_aim = right.modal is not None and right.modal.lower_ in ("can", "could")
+    is_about_people = right.subject.text in ("you", "we", "they") or left.verb.lemma_ != "be"
+    if joint == "so" and (not has_mark or (may_be_aim and is_about_people)):
         return
     if reaches_back(right.since(right.verb), joint) or may_end_a_list(left, right):
         return
@@ -109,7 +114,8 @@ def _cut(left: Clause, right: Clause, joint: str, has_mark: bool) -> Iterator[Cu
         relation = "cause"
     # What follows "but" or "however" may take back some of what came before.
     is_contrast = relation == "contrast" or opens_with(right.tokens, "however", "rather", "instead")
-    core = None if is_contrast or joint == "or" else [left.tokens]
+    is_plain_addition = joint in ("and", "so") or opens_with(right.tokens, "for example", "that is")
+    core = [left.tokens] if is_plain_addition and not is_contrast else None
     yield Cut(relation, ([left.tokens], [link, right.tokens]), core)
 
 
@@ -134,8 +140,10 @@ def may_end_a_list(left: Clause, right: Clause) -> bool:
 def reaches_forward(left: Clause, right: Clause, joint: str, has_mark: bool) -> bool:
     """Whether something in the first clause may also govern the second."""
     is_tight = joint in ("and", "or")
-    if "not only" in left.tokens.text.lower():
+    if "not only" in left.tokens.text.lower() or (is_tight and scope.is_hedged(left.opening)):
         return True
+    if left.noun is None and scope.is_negated(left.tokens) and is_tight:
+        return not opens_with(right.tokens, "do not", "never")  # "Do not drink and drive"
     has_new_speaker = _opens_report(right)
     ends_report = (
         joint in ("but", ";") and has_mark and not child(left.verb, "ccomp") and not left.has_frame
@@ -163,6 +171,8 @@ def reaches_back(ending: Tokens, joint: str) -> bool:
         return True
     is_set_off = re.search(r", (?:if|unless|except|provided|subject|should)\b", ending.text)
     if re.search(r", (?:according to|respectively)\b|, [^,]*\b(?:said|says)\b", ending.text):
+        return True
+    if joint == "and" and re.search(r", (?:where|when) ", ending.text) and ending[0].tag_ != "VBD":
         return True
     return scope.is_conditional(ending) and (joint in ("and", "or") or is_set_off is not None)
 

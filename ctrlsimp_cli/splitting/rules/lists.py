@@ -29,8 +29,9 @@ _EXAMPLES = ("such as", "including", "for example", "for instance", "e.g.")
 # What these say of a list they say of each item. "Mixes" and "consists of" do not.
 _DISTRIBUTIVE = frozenset(
     "affect cause contain cover develop employ experience feature grow have improve "
-    "include increase involve lead offer provide reduce result search support use".split()
+    "include increase involve lead need offer provide reduce result search support use".split()
 )
+_AMOUNTS = ("number", "range", "variety")
 _LONG_LIST = 8  # words
 
 
@@ -113,9 +114,13 @@ def _examples_sentence(clause: Clause, aside: Aside, opener: str, items: Tokens)
         return [*name, "included" if past else "include", items] if name else None
     if opener == "including":
         past = past and not any(word.tag_ in ("VBZ", "VBP") for word in aside.before)
-        if aside.mark.text == "including" and any(word.like_num for word in noun.lefts):
+        if aside.mark.text == "including" and noun.head.lower_ == "with":
             return None  # "with two studies including a site": a verb
-        if is_plural(noun) and (all(map(is_plural, nouns)) or child(noun, "amod", "nummod")):
+        if is_plural(noun) and (
+            all(map(is_plural, nouns))
+            or child(noun, "amod", "nummod")
+            or nouns[-1].lemma_ in _AMOUNTS
+        ):
             return ["these", "included" if past else "include", items]
         return None if is_plural(noun) else ["this", "included" if past else "includes", items]
     if not is_plural(noun) or (len(nouns) > 1 and aside.mark.text == "("):

@@ -227,25 +227,3 @@ def _has_one_doer(clause: Clause) -> bool:
         or clause.is_passive
         or scope.is_negated(clause.tokens)
     )
-
-
-def sequence(clause: Clause) -> Iterator[Cut]:
-    """She taught in Leeds before moving to York. → She taught in Leeds. Later, she moved …."""
-    if not clause.is_past or not clause.noun or scope.is_reported(clause.tokens):
-        return
-    for word in clause.after(clause.verb)[1:-3]:
-        if word.text not in ("before", "after") or word.head != clause.verb:
-            continue
-        left, body = clause.before(word), clause.after(word)
-        if body[0].tag_ != "VBG" or word.right_edge.i < clause.tokens.end - 1:
-            continue
-        if left[-1].pos_ in ("ADV", "CCONJ") or (
-            left[-1].tag_ == "NNS" and left[-1].ent_type_ == "DATE"
-        ):
-            continue  # "shortly before", "two years after"
-        subject = refer_to_subject(clause, left.doc[clause.verb.i + 1 : left.end])
-        words = tensed_predicate(clause, body, body[0], plural=has_plural_subject(clause))
-        if subject and words and not (scope.is_negated(left) or scope.is_conditional(left)):
-            link = "later," if word.text == "before" else "before that,"
-            if clause.verb.lemma_ != "die" and body[0].lemma_ != "have":
-                yield followed_by([left], [link, *subject, *words], "time", Anchor.SUBJECT)

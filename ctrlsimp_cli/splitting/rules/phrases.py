@@ -48,8 +48,8 @@ def closing_phrase(clause: Clause) -> Iterator[Cut]:
             continue
         if (
             opens_with(body, "especially", "particularly")
-            and body[1].pos_ in ("ADP", "SCONJ")
-            and not left.modal
+            and body[1].lower_ in ("in", "for", "when", "if", "during", "among", "at", "where")
+            and (not left.modal or left.verb.lemma_ == "be")
         ):
             yield followed_by(aside.rest, ["this", left.be(), body[0], "true", body[1:]])
         elif opens_with(body, *_REASONS) or (
@@ -73,8 +73,6 @@ def closing_phrase(clause: Clause) -> Iterator[Cut]:
                 [*subject, left.be(plural=has_plural_subject(left)), body] if subject else None
             )
             yield followed_by(aside.rest, context, points_at=Anchor.SUBJECT)
-        elif opens_with(body, "as well as") and left.is_plain_fact:
-            yield followed_by(aside.rest, None)
 
 
 def _with_phrase(left: Clause, body: Tokens) -> Words | None:
@@ -154,16 +152,6 @@ def _preposition_context(left: Clause, word: Token, body: Tokens) -> tuple[Words
     is_simple = not any(w.pos_ in ("VERB", "CCONJ") for w in left.after(left.verb))
     if opens_with(body, *_REASONS) and is_sure and is_simple and word.head == left.verb:
         return ["this", left.be(), body], Anchor.MAIN_CLAUSE
-    if (
-        word.lower_ == "by"
-        and body[1].tag_ == "VBG"
-        and is_sure
-        and word.head == left.verb
-        and len(left.after(left.verb)) > 2
-    ):
-        subject = None if left.is_passive else refer_to_subject(left, left.after(left.verb))
-        do = "did" if left.is_past else "do" if has_plural_subject(left) else "does"
-        return ([*subject, do, "this", body], Anchor.MAIN_CLAUSE) if subject else None
     kind = child(left.verb, "attr")
     if word.lower_ == "with" and is_sure and kind is not None and word.head in (kind, left.verb):
         is_new = kind.left_edge.lower_ in ("a", "an") and left.subject[0].lower_ not in ("a", "an")
@@ -208,7 +196,8 @@ def is_event(clause: Clause) -> bool:
 def tells_time(body: Tokens) -> bool:
     if body[0].lower_ not in ("in", "on"):
         # "After leaving" needs its subject, and "day after day" is one phrase.
-        return body[1].tag_ != "VBG" and (not body.start or body[1].text != body[0].nbor(-1).text)
+        is_gerund = any(word.text.endswith("ing") for word in body[1:3])
+        return not is_gerund and (not body.start or body[1].text != body[0].nbor(-1).text)
     noun = child(body[0], "pobj")
     return noun is not None and noun.ent_type_ == "DATE"
 
@@ -224,7 +213,8 @@ def circumstance(clause: Clause) -> Iterator[Cut]:
         link, body, rest = found
         points_back = any(word.tag_ in ("PRP", "PRP$") or word.lower_ in _POINTERS for word in rest)
         has_name = any(word.pos_ in ("PROPN", "NOUN") and word.ent_type_ != "DATE" for word in body)
-        if body[0].lower_ in _CIRCUMSTANCES and not (points_back and has_name):
+        is_setting = body[0].lower_ in _TIMES and tells_time(body)
+        if is_setting and not (points_back and has_name):
             yield followed_by([link, rest], None, "time")
     for word in clause.verb.rights:
         left = clause.before(word)

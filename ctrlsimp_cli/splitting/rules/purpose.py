@@ -66,7 +66,16 @@ def opening_purpose(clause: Clause) -> Iterator[Cut]:
     link, body, rest = found
     aim = body[2:] if opens_with(body, "in order to") else body
     is_long = word_count(aim) >= _SHORTEST and aim[0].tag_ == "TO"
-    if is_long and not clause.modal and holds_alone(Clause.of(rest)):
+    is_remark = is_long and aim[1].lemma_ in (
+        "be",
+        "begin",
+        "conclude",
+        "put",
+        "say",
+        "sum",
+        "tell",
+    )
+    if is_long and not is_remark and not clause.modal and holds_alone(Clause.of(rest)):
         yield followed_by([link, rest], ["the aim", clause.be(), aim], "purpose")
 
 

@@ -13,6 +13,7 @@ from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.clause import Clause, auxiliaries, child, has_comma, phrase, word_count
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words
 from ctrlsimp_cli.splitting.reference import (
+    has_plural_subject,
     is_plural,
     may_be_person,
     possible_antecedents,
@@ -43,6 +44,7 @@ def restrictive_relative(clause: Clause) -> Iterator[Cut]:
         if first.text in ("that", "which", "who") and first.dep_ in ("nsubj", "nsubjpass"):
             tensed = [*auxiliaries(verb), verb][0]
             agrees = tensed.tag_ != ("VBZ" if is_plural(noun) else "VBP")
+            agrees &= noun.dep_ != "attr" or is_plural(noun) == has_plural_subject(clause)
             if not agrees or first.head != verb or (first.text == "who" and name == ["it"]):
                 continue
             context = [*name, clause.after(first)]
@@ -78,7 +80,8 @@ def restrictive_participle(clause: Clause) -> Iterator[Cut]:
         ):
             continue
         body = clause.since(verb.left_edge)
-        predicate = tensed_predicate(clause, body, verb, plural=is_plural(noun))
+        plural = has_plural_subject(clause) if noun.dep_ == "attr" else is_plural(noun)
+        predicate = tensed_predicate(clause, body, verb, plural=plural)
         if predicate and not child(verb, "mark", "nsubj") and verb.lemma_ not in _RESULTING:
             yield _cut(clause, noun, [clause.before(verb.left_edge)], [*name, *predicate])
 

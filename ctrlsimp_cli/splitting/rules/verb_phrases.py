@@ -49,7 +49,8 @@ def shared_subject(clause: Clause) -> Iterator[Cut]:
 def can_be_shared(clause: Clause) -> bool:
     return not (
         scope.is_conditional(clause.tokens.doc[clause.subject.start : clause.verb.i])
-        or scope.is_negated(clause.before(clause.tensed))
+        or scope.is_negated(clause.subject)
+        or (scope.is_negated(clause.before(clause.tensed)) and not opens_with(clause.opening, "if"))
         or scope.is_reported(clause.opening)
         or child(clause.verb, "preconj")
         or "not only" in clause.tokens.text
@@ -64,7 +65,7 @@ def carried_opening(clause: Clause) -> Words | None:
         return ["in that case,"]
     if opens_with(opening, "when", "once") and not clause.is_past:
         return ["at that point,"] if not scope.is_conditional(opening[1:]) else None
-    if scope.is_conditional(opening):
+    if scope.is_conditional(opening) or scope.is_hedged(opening):
         return None
     if clause.is_past or not clause.has_frame:
         return []
@@ -172,7 +173,8 @@ def _is_entangled(
 ) -> bool:
     """Whether a word in one verb phrase may also govern the other."""
     predicate = left.doc[clause.tensed.i : left.end]
-    is_bare = not any(word.tag_ in TENSED for word in right[:2])
+    # The tagger often takes a bare verb for a plural one.
+    is_bare = not any(w.tag_ in TENSED and (w.tag_ != "VBP" or w.pos_ == "AUX") for w in right[:2])
     is_set_off = left[-1].text == ","
     may_choose = clause.modal is not None and clause.modal.lower_ in (
         "can",
@@ -188,6 +190,7 @@ def _is_entangled(
     return (
         (joint == "or" and not may_choose)
         or joint == "so"
+        or (clause.noun is None and scope.is_negated(left))
         # "A, B and C": without C, the first two would lack their "and".
         or any(
             w.nbor(-1).text == "," and w.tag_ in ("VB", "VBD", "VBN", "VBP", "VBZ")

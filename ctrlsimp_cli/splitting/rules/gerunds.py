@@ -1,0 +1,111 @@
+"""A preposition and an -ing form, whose doer is the sentence's subject."""
+
+from collections.abc import Iterator
+
+from spacy.tokens import Span as Tokens
+from spacy.tokens import Token
+
+from ctrlsimp_cli.splitting import scope
+from ctrlsimp_cli.splitting.asides import opening_phrase
+from ctrlsimp_cli.splitting.clause import Clause, has_comma, opens_with, word_count
+from ctrlsimp_cli.splitting.cut import Anchor, Cut, Relation, Words, followed_by
+from ctrlsimp_cli.splitting.reference import has_plural_subject, refer_to_subject
+from ctrlsimp_cli.splitting.rules.participial import tensed_predicate
+
+_CLOSING_LINKS: dict[str, tuple[str, Relation]] = {
+    "before": ("later,", "time"),
+    "after": ("before that,", "time"),
+    "while": ("at the same time,", "time"),
+}
+_OPENING_LINKS: dict[str, tuple[str, Relation]] = {
+    "after": ("after that,", "time"),
+    "in addition to": ("in addition,", "list"),
+    "as well as": ("in addition,", "list"),
+    "besides": ("in addition,", "list"),
+    "despite": ("even so,", "contrast"),
+    "by": ("in this way,", "cause"),
+}
+_STAGES_OF_LIFE = frozenset("attend live play serve spend stay study teach train work".split())
+_UNITS = ("minute", "hour", "day", "week", "month", "year")
+_SHORTEST = 4  # words
+
+
+def sequence(clause: Clause) -> Iterator[Cut]:
+    """She taught in Leeds before moving to York. → She taught in Leeds. Later, she moved …"""
+    if not _has_doer(clause) or clause.verb.lemma_ == "die":
+        return
+    for word, left, body in _closing_gerunds(clause):
+        # In the present, "before" and "while" set terms: "Staff wash before eating."
+        is_fact = clause.is_past or (word.text == "while" and left[-1].text == ",")
+        if word.text not in _CLOSING_LINKS or not is_fact or clause.has_frame > clause.is_past:
+            continue
+        # "Left before paying" does not say that anyone paid; "taught before moving" does say so.
+        if word.text == "before" and clause.verb.lemma_ not in _STAGES_OF_LIFE:
+            continue
+        link, relation = _CLOSING_LINKS[word.text]
+        subject = refer_to_subject(clause, left.doc[clause.verb.i + 1 : left.end])
+        if subject and (predicate := _tensed(clause, body)):
+            context = [link, *subject, *predicate]
+            yield followed_by([left], context, relation, Anchor.SUBJECT)
+
+
+def means(clause: Clause) -> Iterator[Cut]:
+    """We saved heat by fitting new doors. → We saved heat. We did this by fitting new doors."""
+    if not _has_doer(clause) or clause.is_passive or clause.verb.lemma_ in ("be", "begin", "start"):
+        return
+    for word, left, body in _closing_gerunds(clause):
+        predicate = left.doc[clause.verb.i + 1 : left.end]
+        if word.text != "by" or word_count(predicate) < 2 or scope.is_hedged(left):
+            continue
+        do = "did" if clause.is_past else "do" if has_plural_subject(clause) else "does"
+        if clause.tensed == clause.verb and (subject := refer_to_subject(clause, predicate)):
+            yield followed_by([left], [*subject, do, "this", word, body], last_resort=True)
+
+
+def opening_gerund(clause: Clause) -> Iterator[Cut]:
+    """After leaving school, she sold cars. → She left school. After that, she sold cars."""
+    found = opening_phrase(clause)
+    if not found or not _has_doer(clause) or len(found[0]) or word_count(clause.subject) > 5:
+        return
+    _, phrase, main = found
+    opener = next((words for words in _OPENING_LINKS if opens_with(phrase, words)), None)
+    if opener is None or (opener in ("after", "by") and not clause.is_past):
+        return
+    body = phrase[len(opener.split()) :]
+    is_specific = clause.subject[0].lower_ not in ("a", "an", "it", "there")
+    predicate = _tensed(clause, body) if word_count(body) >= _SHORTEST else None
+    again = refer_to_subject(clause, body)
+    if is_specific and predicate and again and not clause.is_passive:
+        link, relation = _OPENING_LINKS[opener]
+        second = [link, *again, main.doc[clause.subject.end : main.end]]
+        first = [clause.subject, *predicate]
+        yield Cut(relation, (first, second), None, Anchor.SUBJECT, context_first=True)
+
+
+def _has_doer(clause: Clause) -> bool:
+    """Whether the subject simply does what the clause says."""
+    is_stated = not (scope.is_reported(clause.tokens) or scope.is_conditional(clause.tokens))
+    is_affirmed = not scope.is_negated(clause.tokens) and not clause.modal
+    return clause.noun is not None and is_stated and is_affirmed and not clause.verb.conjuncts
+
+
+def _closing_gerunds(clause: Clause) -> Iterator[tuple[Token, Tokens, Tokens]]:
+    """Each word that hangs an -ing phrase on the main verb, and what stands on either side."""
+    for word in clause.after(clause.verb)[1:-_SHORTEST]:
+        left, body = clause.before(word), clause.after(word)
+        head = word.head if word.dep_ == "mark" else word
+        if body[0].tag_ != "VBG" or head.head != clause.verb or has_comma(body):
+            continue
+        has_other_verb = any(t.pos_ == "VERB" for t in left.doc[clause.verb.i + 1 : left.end])
+        # "shortly before", "two years after"
+        is_measured = left[-1].pos_ in ("ADV", "CCONJ") or (
+            left[-1].lemma_ in _UNITS and left[-1].head.text != "for"
+        )
+        if head.right_edge.i >= clause.tokens.end - 1 and not (has_other_verb or is_measured):
+            yield word, left, body
+
+
+def _tensed(clause: Clause, body: Tokens) -> Words | None:
+    if body[0].tag_ != "VBG" or body[0].lemma_ == "have":
+        return None
+    return tensed_predicate(clause, body, body[0], plural=has_plural_subject(clause))
