@@ -70,7 +70,7 @@ def _from_network(
 
 
 def _is_allowed(candidate: Candidate, options: Options) -> bool:
-    return candidate.deletes <= options.delete and candidate.splits <= options.split
+    return (options.delete or not candidate.deletes) and (options.split or not candidate.splits)
 
 
 def _as_asked(candidates: list[Candidate], options: Options) -> list[Candidate]:

@@ -5,7 +5,6 @@ import re
 from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
 
-from ctrlsimp_cli.parse import SUBJECTS
 from ctrlsimp_cli.words import is_negation
 
 _CONDITIONS = frozenset(
@@ -22,6 +21,7 @@ _REPORTING = frozenset(
     "allege allegedly argue assert assume believe claim contend expect fear "
     "hope insist predict propose report reportedly say suggest supposedly tell think warn".split()
 )
+# These cast doubt on what follows them, whatever form it takes.
 _DOUBTING = frozenset("accuse deny doubt dream imagine pose pretend rumor rumour suspect".split())
 _NEGATIVE = frozenset("fail forbid forget illegal neglect prohibit refuse unable unlawful".split())
 _MERE_LINK = re.compile(
@@ -36,37 +36,17 @@ _UNBOUNDED = re.compile(
     r"(?:although|as(?! long| soon| of)|because|despite|due to|like|thanks to|though"
     r"|unlike|accordingly|specifically|overall|of course|in (?:addition|particular|short))\b"
 )
-QUANTIFIERS = frozenset("all any anyone anything each every everyone few many most some".split())
 # Under these, a statement stops being true when a modifier is taken away.
 _SWEEPING = frozenset(
     "all always any anyone anything best each every everyone everything few fewer first last "
     "least less more most rarely same second seldom sole than third worst".split()
 )
 _SHORT_FORM = re.compile(r"\([A-Z]{2,}s?\)")
-_CAVEAT = re.compile(r"\b(?:albeit|although|though|but|however|certainty|evidence|quality)\b")
+_CAVEAT = re.compile(r"\b(?:albeit|although|though|but|however|until|certainty|evidence|quality)\b")
 _HEDGES = frozenset(
     "allegedly apparently generally likely maybe normally often perhaps possibly probably "
     "sometimes typically unlikely usually".split()
 )
-
-
-def main_verb(clause: Tokens) -> Token | None:
-    """The first verb that heads `clause`, if it is tensed and follows a subject of its own."""
-    for token in clause:
-        hangs_outside = not clause.start <= token.head.i < clause.end
-        if token.dep_ != "ROOT" and not (hangs_outside and token.pos_ in ("VERB", "AUX")):
-            continue
-        verbs = [token, *(child for child in token.lefts if child.dep_.startswith("aux"))]
-        tensed = [verb for verb in verbs if verb.tag_ in ("VBZ", "VBP", "VBD", "MD")]
-        subjects = [c for c in token.lefts if c.dep_ in SUBJECTS and c.i >= clause.start]
-        return token if tensed and subjects and subjects[0].i < tensed[0].i else None
-    return None
-
-
-def has_opening_phrase(clause: Tokens, verb: Token) -> bool:
-    """ "In winter, the pool shuts, and the gym opens": the opening may cover both clauses."""
-    subject = next(child for child in verb.lefts if child.dep_ in SUBJECTS)
-    return not is_mere_link(clause.doc[clause.start : subject.left_edge.i])
 
 
 def is_mere_link(opening: Tokens) -> bool:
@@ -75,6 +55,7 @@ def is_mere_link(opening: Tokens) -> bool:
 
 
 def sets_bounds(opening: Tokens) -> bool:
+    """Whether `opening` says when or where the rest holds, as "In winter," does."""
     links = _MERE_LINK.match(opening.text.lower())
     rest = opening.text.lower()[links.end() if links else 0 :]
     return bool(rest) and (not _UNBOUNDED.match(rest) or is_conditional(opening))
@@ -112,7 +93,7 @@ def _reports(word: Token) -> bool:
 
 
 def is_sweeping(clause: Tokens) -> bool:
-    """ "The tallest tower built in 1990" is not "the tallest tower"."""
+    """Whether modifiers are vital: "the tallest tower built in 1990" is not the tallest tower."""
     return any(token.lower_ in _SWEEPING or token.tag_ in ("JJS", "RBS") for token in clause)
 
 
@@ -122,9 +103,9 @@ def is_hedged(clause: Tokens) -> bool:
 
 def can_be_dropped(words: Tokens) -> bool:
     """Deletion never takes a condition, negation, modal, caveat or attribution."""
-    has_modal = any(token.tag_ == "MD" or token.lower_ == "until" for token in words)
     if _SHORT_FORM.search(words.text):  # later sentences may use it
         return False
+    has_modal = any(token.tag_ == "MD" for token in words)
     is_caveat = is_hedged(words) or bool(_CAVEAT.search(words.text.lower()))
     return not (
         has_modal or is_caveat or is_conditional(words) or is_negated(words) or is_reported(words)

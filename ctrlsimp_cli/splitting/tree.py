@@ -20,6 +20,7 @@ from ctrlsimp_cli.splitting.rules import RULES
 Parse = Callable[[Iterable[str]], Iterable[Tokens]]
 
 _BRANCHES = (4, 2, 2, 1)  # the most cuts tried on one sentence, at each depth
+_BRANCHES_WITH_DELETION = (5, 3, 3, 2)
 _FEWEST_WORDS = 3
 SHORT_SENTENCE = 7  # words; a sentence this short is not cut
 
@@ -57,7 +58,7 @@ def grow_trees(
         _Tree(sentence.text, keep, wanted) for sentence, keep in zip(sentences, keeps, strict=True)
     ]
     level = [(tree, tree.root, tokens) for tree, tokens in zip(trees, sentences, strict=True)]
-    for most in _BRANCHES:
+    for most in _BRANCHES_WITH_DELETION if wanted.delete else _BRANCHES:
         new = [
             (tree, part) for tree, node, tokens in level for part in tree.grow(node, tokens, most)
         ]
@@ -91,7 +92,7 @@ class _Tree:
             cuts = [(name, cut) for name, rule in RULES.items() for cut in rule(clause)]
             cuts.sort(key=lambda found: found[1].last_resort)
             branches = (self._branch(node, tokens, name, cut) for name, cut in cuts)
-            node.branches = list(islice(filter(None, branches), most + self._wanted.delete))
+            node.branches = list(islice(filter(None, branches), most))
         return self._new
 
     def _branch(self, node: Node, tokens: Tokens, rule: str, cut: Cut) -> Branch | None:
@@ -101,7 +102,8 @@ class _Tree:
             return pieces if pieces and self._is_intact(pieces) else None
 
         parts: tuple[Node, ...] = ()
-        if cut.parts and self._wanted.split and cut.last_resort <= self._wanted.last_resorts:
+        is_wanted = self._wanted.split and (self._wanted.last_resorts or not cut.last_resort)
+        if cut.parts and is_wanted:
             first, second = map(worded, cut.parts)
             if first and second:
                 parts = (self._node(first), self._node(second))
