@@ -28,6 +28,7 @@ _OPENING_LINKS: dict[str, tuple[str, Relation]] = {
 _STAGES_OF_LIFE = frozenset("attend live play serve spend stay study teach train work".split())
 _UNITS = ("minute", "hour", "day", "week", "month", "year")
 _SHORTEST = 4  # words
+_LONGEST_SUBJECT = 5  # words
 
 
 def sequence(clause: Clause) -> Iterator[Cut]:
@@ -35,18 +36,21 @@ def sequence(clause: Clause) -> Iterator[Cut]:
     if not _has_doer(clause) or clause.verb.lemma_ == "die":
         return
     for word, left, body in _closing_gerunds(clause):
-        # In the present, "before" and "while" set terms: "Staff wash before eating."
-        is_fact = clause.is_past or (word.text == "while" and left[-1].text == ",")
-        if word.text not in _CLOSING_LINKS or not is_fact or clause.has_frame > clause.is_past:
-            continue
-        # "Left before paying" does not say that anyone paid; "taught before moving" does say so.
-        if word.text == "before" and clause.verb.lemma_ not in _STAGES_OF_LIFE:
+        if word.text not in _CLOSING_LINKS or not _took_place(clause, word):
             continue
         link, relation = _CLOSING_LINKS[word.text]
         subject = refer_to_subject(clause, left.doc[clause.verb.i + 1 : left.end])
         if subject and (predicate := _tensed(clause, body)):
             context = [link, *subject, *predicate]
             yield followed_by([left], context, relation, Anchor.SUBJECT)
+
+
+def _took_place(clause: Clause, link: Token) -> bool:
+    """Whether the sentence says that what follows `link` is really done."""
+    if not clause.is_past:  # "Staff wash before eating" only sets terms
+        return link.text == "while" and link.nbor(-1).text == "," and not clause.has_frame
+    # "Left before paying" does not say that anyone paid; "taught before moving" does say so.
+    return link.text != "before" or clause.verb.lemma_ in _STAGES_OF_LIFE
 
 
 def means(clause: Clause) -> Iterator[Cut]:
@@ -57,17 +61,24 @@ def means(clause: Clause) -> Iterator[Cut]:
         predicate = left.doc[clause.verb.i + 1 : left.end]
         if word.text != "by" or word_count(predicate) < 2 or scope.is_hedged(left):
             continue
-        do = "did" if clause.is_past else "do" if has_plural_subject(clause) else "does"
         if clause.tensed == clause.verb and (subject := refer_to_subject(clause, predicate)):
-            yield followed_by([left], [*subject, do, "this", word, body], last_resort=True)
+            yield followed_by([left], [*subject, _do(clause), "this", word, body], last_resort=True)
+
+
+def _do(clause: Clause) -> str:
+    if clause.is_past:
+        return "did"
+    return "do" if has_plural_subject(clause) else "does"
 
 
 def opening_gerund(clause: Clause) -> Iterator[Cut]:
     """After leaving school, she sold cars. → She left school. After that, she sold cars."""
     found = opening_phrase(clause)
-    if not found or not _has_doer(clause) or len(found[0]) or word_count(clause.subject) > 5:
+    if not found or not _has_doer(clause):
         return
-    _, phrase, main = found
+    earlier_link, phrase, main = found
+    if len(earlier_link) or word_count(clause.subject) > _LONGEST_SUBJECT:
+        return
     opener = next((words for words in _OPENING_LINKS if opens_with(phrase, words)), None)
     if opener is None or (opener in ("after", "by") and not clause.is_past):
         return
@@ -97,12 +108,14 @@ def _closing_gerunds(clause: Clause) -> Iterator[tuple[Token, Tokens, Tokens]]:
         if body[0].tag_ != "VBG" or head.head != clause.verb or has_comma(body):
             continue
         has_other_verb = any(t.pos_ == "VERB" for t in left.doc[clause.verb.i + 1 : left.end])
-        # "shortly before", "two years after"
-        is_measured = left[-1].pos_ in ("ADV", "CCONJ") or (
-            left[-1].lemma_ in _UNITS and left[-1].head.text != "for"
-        )
-        if head.right_edge.i >= clause.tokens.end - 1 and not (has_other_verb or is_measured):
+        is_last = head.right_edge.i >= clause.tokens.end - 1
+        if is_last and not has_other_verb and not _binds_next_word(left[-1]):
             yield word, left, body
+
+
+def _binds_next_word(word: Token) -> bool:
+    """As in "shortly before", "and by" and "two years after", but not "for two years after"."""
+    return word.pos_ in ("ADV", "CCONJ") or (word.lemma_ in _UNITS and word.head.text != "for")
 
 
 def _tensed(clause: Clause, body: Tokens) -> Words | None:

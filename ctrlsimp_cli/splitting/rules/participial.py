@@ -44,53 +44,45 @@ _EARLIER = frozenset("first formerly initially once originally previously".split
 _CLAUSES = ("conj", "ccomp", "advcl", "relcl")
 _SITED = frozenset({"locate", "situate"})
 _YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
-
-
-def _passive_auxiliary(clause: Clause, body: Tokens, verb: Token, *, plural: bool) -> str | None:
-    """ "is known" but "was built". None where the participle does not show its time."""
-    if opens_with(body, "named after", "named for"):
-        return "are" if plural else "is"
-    is_over = any(word.lower_ in _EARLIER for word in body[:2])
-    lemma = (
-        "found"
-        if verb.lower_ == "founded"
-        else "bear"
-        if verb.lower_ == "born"
-        else verb.lemma_.lower()
-    )
-    has_time = (
-        clause.is_past or is_over or lemma in ("bear", "found", "build") or _YEAR.search(body.text)
-    )
-    if lemma in _EVENTS and not (has_time or child(verb, "agent")):
-        return None  # "a wine produced in Tuscany" still is
-    if is_over or lemma in _EVENTS or (_YEAR.search(body.text) and lemma not in _STATES):
-        return None if clause.modal and not _YEAR.search(body.text) else "were" if plural else "was"
-    if body[0].lower_ in ("now", "currently", "today"):
-        return "are" if plural else "is"
-    return (
-        clause.be(plural=plural)
-        if lemma in _STATES or verb.pos_ == "ADJ" or clause.is_past
-        else None
-    )
-
-
-def _leading_word(body: Tokens) -> Token | None:
-    """The participle or adjective that opens `body`, after any adverbs."""
-    word = next((word for word in body if word.pos_ != "ADV" and word.text != "-"), None)
-    if word is None or word != body.root or word.lower_ in _PREPOSITIONS or word_count(body) < 3:
-        return None
-    is_adjective = word.pos_ == "ADJ" and word.i + 1 < body.end and word.nbor().pos_ == "ADP"
-    is_participle = word.tag_ in ("VBN", "VBG") and not auxiliaries(word)
-    return word if is_adjective or (is_participle and not child(word, "nsubj", "mark")) else None
+_LEMMAS = {"founded": "found", "born": "bear"}
+_SHORTEST = 3  # words
+_LONGEST_SUBJECT = 6  # words
 
 
 def tensed_predicate(clause: Clause, body: Tokens, word: Token, *, plural: bool) -> Words | None:
     """`body` with a tense."""
-    if word.tag_ != "VBG":
-        be = _passive_auxiliary(clause, body, word, plural=plural)
-        is_uniform = all(other.tag_ != "VBG" for other in word.conjuncts)
-        return [be, body] if be and is_uniform else None
+    if word.tag_ == "VBG":
+        return _active_predicate(clause, body, word, plural=plural)
+    be = _passive_auxiliary(clause, body, word, plural=plural)
+    is_uniform = all(other.tag_ != "VBG" for other in word.conjuncts)
+    return [be, body] if be and is_uniform else None
+
+
+def _passive_auxiliary(clause: Clause, body: Tokens, verb: Token, *, plural: bool) -> str | None:
+    """As in "is known" but "was built". None where the participle does not show its time."""
+    present, past = ("are", "were") if plural else ("is", "was")
+    if opens_with(body, "named after", "named for"):
+        return present
+    lemma = _LEMMAS.get(verb.lower_, verb.lemma_.lower())
+    is_over = any(word.lower_ in _EARLIER for word in body[:2])
+    has_year = bool(_YEAR.search(body.text))
+    has_time = clause.is_past or is_over or has_year or lemma in ("bear", "found", "build")
+    if lemma in _EVENTS and not (has_time or child(verb, "agent")):
+        return None  # "a wine produced in Tuscany" still is
+    if is_over or lemma in _EVENTS or (has_year and lemma not in _STATES):
+        return past if has_year or not clause.modal else None
+    if body[0].lower_ in ("now", "currently", "today"):
+        return present
+    shares_tense = lemma in _STATES or verb.pos_ == "ADJ" or clause.is_past
+    return clause.be(plural=plural) if shares_tense else None
+
+
+def _active_predicate(clause: Clause, body: Tokens, word: Token, *, plural: bool) -> Words | None:
+    """…, selling cars and fixing vans → sold cars and fixed vans"""
     verbs = [word, *(other for other in word.conjuncts if body.start <= other.i < body.end)]
+    is_perfect = clause.tensed.lemma_ == "have" and clause.tensed != clause.verb
+    if is_perfect or _has_unclear_verb(body, verbs):
+        return None
     words: list[str | Token | Tokens] = [clause.modal.lower_] if clause.modal else []
     start = body.start
     for verb in sorted(verbs):
@@ -99,36 +91,57 @@ def tensed_predicate(clause: Clause, body: Tokens, word: Token, *, plural: bool)
             return None
         words += [body.doc[start : verb.i], form]
         start = verb.i + 1
-    # In "barring them from singing and dancing", the second verb is not the phrase's own.
-    if len(verbs) > 1 and any(w.tag_ == "VBG" and w not in verbs for w in body):
-        return None
-    is_perfect = clause.tensed.lemma_ == "have" and clause.tensed != clause.verb
-    has_loose_verb = any(
-        w.tag_ == "VBG" and w.nbor(-1).text in ("and", "or", "but") and w not in verbs
-        for w in body[1:]
+    return [*words, body.doc[start : body.end]]
+
+
+def _has_unclear_verb(body: Tokens, verbs: list[Token]) -> bool:
+    """In "barring them from singing and dancing", the parser cannot tell what "and" joins."""
+    others = [word for word in body if word.tag_ == "VBG" and word not in verbs]
+    if len(verbs) > 1:
+        return bool(others)
+    return any(
+        word.i > body.start and word.nbor(-1).text in ("and", "or", "but") for word in others
     )
-    return None if is_perfect or has_loose_verb else [*words, body.doc[start : body.end]]
+
+
+def is_bare_participle(word: Token) -> bool:
+    """Whether it has no auxiliary, subject or conjunction of its own."""
+    return word.tag_ in ("VBN", "VBG") and not (auxiliaries(word) or child(word, "nsubj", "mark"))
+
+
+def _leading_word(body: Tokens) -> Token | None:
+    """The participle or adjective that opens `body`, after any adverbs."""
+    word = next((word for word in body if word.pos_ != "ADV" and word.text != "-"), None)
+    if word is None or word != body.root:
+        return None
+    if word.lower_ in _PREPOSITIONS or word_count(body) < _SHORTEST:
+        return None
+    is_adjective = word.pos_ == "ADJ" and word.i + 1 < body.end and word.nbor().pos_ == "ADP"
+    return word if is_adjective or is_bare_participle(word) else None
 
 
 def opening_participle(clause: Clause) -> Iterator[Cut]:
     """Built in 1890, the hall seats 300. → The hall was built in 1890. It seats 300."""
     found = opening_phrase(clause)
-    if not found or not clause.noun or clause.noun.dep_ == "expl" or scope.is_reported(found[2]):
+    if not found or not clause.noun or clause.noun.dep_ == "expl":
         return
     link, body, main = found
     is_specific = clause.noun.pos_ in ("PROPN", "PRON") or opens_with(clause.subject, "the", "this")
-    if len(link) or clause.modal or not is_specific:
+    if len(link) or clause.modal or not is_specific or scope.is_reported(main):
         return
-    word = _leading_word(body)
-    predicate: Words | None = None
-    if opens_with(body, "having") and body[1].tag_ == "VBN" and clause.is_past:
-        predicate = ["had", body[1:]]
-    elif word is not None and (word.tag_ != "VBG" or clause.is_past):
-        predicate = tensed_predicate(clause, body, word, plural=has_plural_subject(clause))
-    again = refer_to_subject(clause, body)
-    if predicate and again and word_count(clause.subject) <= 6:
+    predicate, again = _opening_predicate(clause, body), refer_to_subject(clause, body)
+    if predicate and again and word_count(clause.subject) <= _LONGEST_SUBJECT:
         parts = ([clause.subject, *predicate], [*again, main.doc[clause.subject.end : main.end]])
         yield Cut("elaboration", parts, [main], Anchor.SUBJECT, context_first=True)
+
+
+def _opening_predicate(clause: Clause, body: Tokens) -> Words | None:
+    if opens_with(body, "having") and body[1].tag_ == "VBN" and clause.is_past:
+        return ["had", body[1:]]
+    word = _leading_word(body)
+    if word is None or (word.tag_ == "VBG" and not clause.is_past):
+        return None
+    return tensed_predicate(clause, body, word, plural=has_plural_subject(clause))
 
 
 def medial_participle(clause: Clause) -> Iterator[Cut]:
@@ -146,8 +159,9 @@ def _is_another_name(body: Tokens, word: Token) -> bool:
 
 
 def _describing(clause: Clause, aside: Aside, word: Token) -> Iterator[Cut]:
-    forms = [tensed_predicate(clause, aside.body, word, plural=plural) for plural in (False, True)]
-    if (one := forms[0]) and (many := forms[1]) and not clause.modal:
+    one = tensed_predicate(clause, aside.body, word, plural=False)
+    many = tensed_predicate(clause, aside.body, word, plural=True)
+    if one and many and not clause.modal:
         yield from describe(clause, aside, lambda noun, plural: [*noun, *(many if plural else one)])
 
 
@@ -166,41 +180,35 @@ def closing_participle(clause: Clause) -> Iterator[Cut]:
             continue
         if word.tag_ == "VBG":
             yield from _closing_action(left, aside, word)
-        elif has_comma(body) or has_comma(left.after(left.verb)):
-            continue
-        elif (
-            left.verb.lemma_ == "be"
-            and child(left.verb, "attr")
-            and word.lemma_ not in ("call", "know")
-        ):
-            plural = has_plural_subject(left)
-            subject = refer_to_subject(left, aside.before[:0])
-            predicate = tensed_predicate(left, body, word, plural=plural)
-            context = [*subject, *predicate] if subject and predicate else None
+        elif not (has_comma(body) or has_comma(left.after(left.verb))):
+            yield from _closing_state(left, aside, word)
+
+
+def _closing_state(left: Clause, aside: Aside, word: Token) -> Iterator[Cut]:
+    """Ely is a city, built in 970. → Ely is a city. Ely was built in 970."""
+    subject = refer_to_subject(left, aside.before[:0])
+    says_what_it_is = left.verb.lemma_ == "be" and child(left.verb, "attr")
+    is_on_verb = word.dep_ == "advcl" and word.head == left.verb
+    if says_what_it_is and word.lemma_ not in ("call", "know"):
+        predicate = tensed_predicate(left, aside.body, word, plural=has_plural_subject(left))
+        context = [*subject, *predicate] if subject and predicate else None
+        yield followed_by(aside.rest, context, points_at=Anchor.SUBJECT)
+    elif left.is_passive and is_on_verb and word.tag_ == "VBN":
+        if subject and left.verb.lemma_ in _SITED:
+            context = [*subject, left.tensed, aside.body]
             yield followed_by(aside.rest, context, points_at=Anchor.SUBJECT)
-        elif (
-            left.is_passive
-            and word.dep_ == "advcl"
-            and word.head == left.verb
-            and word.tag_ == "VBN"
-        ):
-            subject = refer_to_subject(left, aside.before[:0])
-            if subject and left.verb.lemma_ in _SITED:
-                yield followed_by(
-                    aside.rest, [*subject, left.tensed, body], points_at=Anchor.SUBJECT
-                )
-        elif word.lemma_ in _STATES | _EVENTS and aside.noun.dep_ in ("dobj", "nsubjpass"):
-            yield from _describing(left, aside, word)
+    elif word.lemma_ in _STATES | _EVENTS and aside.noun.dep_ in ("dobj", "nsubjpass"):
+        yield from _describing(left, aside, word)
 
 
 def _closing_action(left: Clause, aside: Aside, word: Token) -> Iterator[Cut]:
+    """She left, taking the keys. → She left. She took the keys."""
     if left.modal and left.modal.lower_ in ("must", "shall", "should"):
         return  # the phrase may be part of the duty, or only its result
     predicate = left.after(left.verb)
     # "Making it harder" is a result; "making his debut" is the subject's own deed.
-    is_unsure = word.lemma_ in ("make", "give", "leave") and not child(
-        word, "ccomp", "oprd", "dative"
-    )
+    has_outcome = child(word, "ccomp", "oprd", "dative")
+    is_unsure = word.lemma_ in ("make", "give", "leave") and not has_outcome
     if is_unsure or any(other.tag_ == "MD" for other in predicate):
         return
     if word.lemma_ in _RESULTS:
@@ -217,13 +225,9 @@ def _closing_action(left: Clause, aside: Aside, word: Token) -> Iterator[Cut]:
 def _has_one_doer(clause: Clause) -> bool:
     """Whether a participle after `clause` can only belong to its subject and its verb."""
     predicate = clause.after(clause.verb)
-    has_other_verb = any(
-        word.tag_ == "VBG" or (word.tag_[:2] == "VB" and word.dep_ in _CLAUSES)
+    if clause.is_passive or has_comma(predicate) or scope.is_negated(clause.tokens):
+        return False
+    return not any(
+        word.tag_ == "VBG" or (word.tag_.startswith("VB") and word.dep_ in _CLAUSES)
         for word in predicate
-    )
-    return not (
-        has_other_verb
-        or has_comma(predicate)
-        or clause.is_passive
-        or scope.is_negated(clause.tokens)
     )

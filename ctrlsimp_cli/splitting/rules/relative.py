@@ -9,7 +9,7 @@ from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import Aside, asides
 from ctrlsimp_cli.splitting.clause import TENSED, Clause, auxiliaries, child, opens_with
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Relation, Words, followed_by
-from ctrlsimp_cli.splitting.describing import describe, follows_subject, is_asserted
+from ctrlsimp_cli.splitting.describing import Description, describe, follows_subject, is_asserted
 
 _ADVERBS = {
     "where": "there,",
@@ -26,6 +26,7 @@ _ADVERBS = {
 _COMMENTING = frozenset(
     "allow cause create enable explain help lead make mean result suggest".split()
 )
+_PLACES = ("GPE", "LOC", "FAC", "ORG")
 
 
 def subject_relative(clause: Clause) -> Iterator[Cut]:
@@ -46,32 +47,34 @@ def _with_subject_pronoun(clause: Clause, aside: Aside) -> Iterator[Cut]:
     pronoun, predicate = aside.body[0], aside.body[1:]
     if pronoun.text not in ("which", "who") or pronoun.dep_ not in ("nsubj", "nsubjpass"):
         return
-    verb = pronoun.head
+    verb, person = pronoun.head, pronoun.text == "who"
     tensed = [*auxiliaries(verb), verb][0]
-    subjects = [word for word in verb.lefts if word.dep_.startswith("nsubj")]
-    if len(subjects) > 1 or tensed.tag_ not in TENSED or _has_second_relative(predicate):
+    if tensed.tag_ not in TENSED or not _is_one_predicate(verb, predicate):
         return
-    if predicate[0].pos_ not in ("VERB", "AUX", "ADV", "PRON", "DET") or _has_second_verb(
-        verb, predicate
-    ):
-        return
-    plural = {"VBZ": False, "VBP": True}.get(
-        tensed.tag_, {"was": False, "were": True}.get(tensed.text)
-    )
-    is_comment = pronoun.text == "which" and verb.lemma_ in _COMMENTING and not plural
-    if aside.noun.like_num and not is_comment:
-        return
+    plural = _shows_plural(tensed)
+    is_comment = not person and verb.lemma_ in _COMMENTING and not plural
     if is_comment and not len(aside.after):
         if is_asserted(clause, aside):
             yield followed_by(aside.rest, ["this", predicate], "cause", Anchor.LAST_WORDS)
-        return
-    yield from describe(
-        clause,
-        aside,
-        lambda noun, _: [*noun, predicate],
-        plural=plural,
-        person=pronoun.text == "who",
-    )
+    elif is_comment or not aside.noun.like_num:
+        yield from describe(
+            clause, aside, lambda noun, _: [*noun, predicate], plural=plural, person=person
+        )
+
+
+def _shows_plural(tensed: Token) -> bool | None:
+    """None for a form such as "rose", which is the same for one and for many."""
+    if tensed.tag_ in ("VBZ", "VBP"):
+        return tensed.tag_ == "VBP"
+    return {"was": False, "were": True}.get(tensed.text)
+
+
+def _is_one_predicate(verb: Token, predicate: Tokens) -> bool:
+    subjects = [word for word in verb.lefts if word.dep_.startswith("nsubj")]
+    if len(subjects) > 1 or _has_second_relative(predicate):
+        return False
+    opens_well = predicate[0].pos_ in ("VERB", "AUX", "ADV", "PRON", "DET")
+    return opens_well and not _has_second_verb(verb, predicate)
 
 
 def _has_second_verb(verb: Token, predicate: Tokens) -> bool:
@@ -110,67 +113,76 @@ def _with_adverb(clause: Clause, aside: Aside, opener: str) -> Iterator[Cut]:
     if opener == "in which case":
         yield Cut("condition", ([aside.before], [_ADVERBS[opener], rest]), None, Anchor.LAST_WORDS)
         return
-    # "Where" and "when" also set conditions: "We pay costs, where they are fair."
-    is_place = aside.noun.dep_ == "pobj" and aside.noun.head.lower_ in ("in", "to", "at", "into")
-    is_place = (is_place and aside.noun.tag_ != "NNS") or aside.noun.ent_type_ in (
-        "GPE",
-        "LOC",
-        "FAC",
-        "ORG",
-    )
-    is_place = is_place and aside.before[-1] == aside.noun
-    is_time = aside.noun.ent_type_ in ("DATE", "TIME", "EVENT") or aside.noun.like_num
-    is_fact = {"where": is_place and not clause.modal, "when": sub.is_past and is_time}.get(
-        opener, True
-    )
-    if is_fact and is_asserted(clause, aside) and not scope.is_negated(aside.before):
+    if not _states_fact(clause, aside, opener, sub):
+        return
+    if is_asserted(clause, aside) and not scope.is_negated(aside.before):
         adverb = "at that place," if opens_with(rest, "there") else _ADVERBS[opener]
         relation: Relation = "elaboration" if opener.startswith("where") else "time"
         yield followed_by(aside.rest, [adverb, rest], relation, Anchor.LAST_WORDS)
 
 
+def _states_fact(clause: Clause, aside: Aside, opener: str, sub: Clause) -> bool:
+    """Not in "We pay costs, where they are fair", which sets a condition."""
+    noun = aside.noun
+    if opener == "where":
+        return _is_place(noun) and aside.before[-1] == noun and not clause.modal
+    if opener == "when":
+        return sub.is_past and (noun.ent_type_ in ("DATE", "TIME", "EVENT") or noun.like_num)
+    return True
+
+
+def _is_place(noun: Token) -> bool:
+    is_located = noun.dep_ == "pobj" and noun.head.lower_ in ("in", "to", "at", "into")
+    return noun.ent_type_ in _PLACES or (is_located and noun.tag_ != "NNS")
+
+
 def _with_pronoun_inside(clause: Clause, aside: Aside, index: int) -> Iterator[Cut]:
-    """ "whose son", "some of which", "in which", and "which" or "whom" as an object."""
-    body = aside.body
-    lead, pronoun, rest = body[:index], body[index], body[index + 1 :]
+    lead, pronoun, rest = aside.body[:index], aside.body[index], aside.body[index + 1 :]
     person = pronoun.text == "whom"
-    if pronoun.text == "whose" and not index:
+    if index == 0 and pronoun.text == "whose":
         yield from describe(
             clause, aside, lambda noun, many: [*_owner(noun, many), rest], person=True
         )
-    elif index >= 2 and lead[-1].text == "of" and lead[0].pos_ in ("PRON", "NUM", "DET", "ADJ"):
-        if (
-            not len(aside.after)
-            and is_asserted(clause, aside)
-            and aside.noun.tag_ != "NN"
-            and "others" not in rest.text
-        ):
-            context = [lead, "them" if person else "these", rest]
-            yield followed_by(aside.rest, context, points_at=Anchor.LAST_WORDS)
+    elif index == 0 and (description := _as_object(pronoun, rest)):
+        yield from describe(clause, aside, description, person=person, by_name=True)
     elif index == 1 and lead[0].pos_ == "ADP" and lead.text != "of" and Clause.of(rest):
-        if lead.text in ("in", "under", "through", "within"):
-            yield from describe(
-                clause, aside, lambda noun, _: [lead, *_this(noun), ",", rest], by_name=True
-            )
-        elif not any(word.text == "," or word.pos_ in ("SCONJ", "CCONJ") for word in rest):
-            yield from describe(
-                clause,
-                aside,
-                lambda noun, _: [rest, lead, *_this(noun)],
-                person=person,
-                by_name=True,
-            )
-    elif not index and pronoun.dep_ == "dobj" and (sub := Clause.of(rest)):
-        verb = pronoun.head
-        if verb == sub.verb and not child(verb, "xcomp", "ccomp", "conj") and verb.lemma_ != "have":
-            upto, after = rest.doc[rest.start : verb.i + 1], sub.after(verb)
-            yield from describe(
-                clause,
-                aside,
-                lambda noun, _: [upto, *_this(noun), after],
-                person=person,
-                by_name=True,
-            )
+        yield from _after_preposition(clause, aside, lead, rest, person)
+    elif _is_share(lead) and _can_be_shared(clause, aside) and "others" not in rest.text:
+        context = [lead, "them" if person else "these", rest]
+        yield followed_by(aside.rest, context, points_at=Anchor.LAST_WORDS)
+
+
+def _as_object(pronoun: Token, rest: Tokens) -> Description | None:
+    """…, which she sold in May. → She sold this house in May."""
+    verb = pronoun.head
+    sub = Clause.of(rest) if pronoun.dep_ == "dobj" else None
+    if not sub or verb != sub.verb or child(verb, "xcomp", "ccomp", "conj"):
+        return None
+    upto, after = rest.doc[rest.start : verb.i + 1], sub.after(verb)
+    return None if verb.lemma_ == "have" else lambda noun, _: [upto, *_this(noun), after]
+
+
+def _after_preposition(
+    clause: Clause, aside: Aside, lead: Tokens, rest: Tokens, person: bool
+) -> Iterator[Cut]:
+    """…, in which she plays a spy. → In this film, she plays a spy."""
+    if lead.text in ("in", "under", "through", "within"):
+        yield from describe(
+            clause, aside, lambda noun, _: [lead, *_this(noun), ",", rest], by_name=True
+        )
+    elif not any(word.text == "," or word.pos_ in ("SCONJ", "CCONJ") for word in rest):
+        yield from describe(
+            clause, aside, lambda noun, _: [rest, lead, *_this(noun)], person=person, by_name=True
+        )
+
+
+def _is_share(lead: Tokens) -> bool:
+    """As "some of" is, in "some of which"."""
+    return len(lead) > 1 and lead[-1].text == "of" and lead[0].pos_ in ("PRON", "NUM", "DET", "ADJ")
+
+
+def _can_be_shared(clause: Clause, aside: Aside) -> bool:
+    return not len(aside.after) and is_asserted(clause, aside) and aside.noun.tag_ != "NN"
 
 
 def _this(noun: Words) -> Words:
@@ -183,6 +195,5 @@ def _owner(noun: Words, plural: bool) -> Words:
     pronouns = {"he": "his", "she": "her", "it": "its", "they": "their"}
     if isinstance(noun[-1], str):
         return [pronouns.get(noun[-1], "their" if plural else "its")]
-    last = noun[-1].text
     apostrophe = "’" if "’" in noun[-1].doc.text else "'"
-    return ["their"] if plural else [*noun[:-1], f"{last}{apostrophe}s"]
+    return ["their"] if plural else [*noun[:-1], f"{noun[-1].text}{apostrophe}s"]

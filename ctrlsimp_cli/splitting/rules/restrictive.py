@@ -6,7 +6,6 @@ are costly" does not, and gives no candidate. Nor is a restrictive clause ever d
 
 from collections.abc import Iterator
 
-from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
@@ -20,7 +19,7 @@ from ctrlsimp_cli.splitting.reference import (
     refer_to,
     refer_to_subject,
 )
-from ctrlsimp_cli.splitting.rules.participial import tensed_predicate
+from ctrlsimp_cli.splitting.rules.participial import is_bare_participle, tensed_predicate
 
 # What is only wanted may not exist, and what is defined is not thereby described.
 _NOT_INTRODUCING = frozenset(
@@ -34,94 +33,116 @@ _EMPTY_NOUNS = frozenset(
 )
 _KINDS = frozenset("breed form genus group kind species type variety".split())
 _RESULTING = frozenset("follow include lead result use".split())  # their subject is unsure
+_PLACES = ("GPE", "LOC")
 _SHORTEST = 4  # words, on either side
 
 
 def restrictive_relative(clause: Clause) -> Iterator[Cut]:
     """Gout is a common disease that hurts the toes. → Gout is a common disease. It hurts …"""
     for noun, verb, name in _modified(clause, "relcl"):
-        first, left = verb.left_edge, [clause.before(verb.left_edge)]
+        first = verb.left_edge
         if first.text in ("that", "which", "who") and first.dep_ in ("nsubj", "nsubjpass"):
-            tensed = [*auxiliaries(verb), verb][0]
-            agrees = tensed.tag_ != ("VBZ" if is_plural(noun) else "VBP")
-            agrees &= noun.dep_ != "attr" or is_plural(noun) == has_plural_subject(clause)
-            if not agrees or first.head != verb or (first.text == "who" and name == ["it"]):
-                continue
-            context = [*name, clause.after(first)]
+            context = _as_subject(clause, noun, verb, name)
         elif first.tag_ == "PRP" and not child(verb, "dobj", "xcomp", "ccomp", "conj", "attr"):
-            if verb.tag_ != "VBD" or clause.tokens[-1].pos_ == "ADP":
-                continue  # with no pronoun: "a house she built in May"
-            this = ["them" if is_plural(noun) else "it"]
-            context = [clause.tokens.doc[first.i : verb.i + 1], *this, clause.after(verb)]
-        elif (
-            noun.dep_ != "attr"
-            and first.text == "in"
-            and first.nbor().text == "which"
-            and Clause.of(clause.after(first.nbor()))
-        ):
-            context = [
-                "in",
-                *(["them"] if name == ["they"] else name),
-                ",",
-                clause.after(first.nbor()),
-            ]
+            context = _as_object(clause, noun, verb)
         else:
-            continue
-        yield _cut(clause, noun, left, context)
+            context = _as_setting(clause, noun, first, name)
+        if context:
+            yield _cut(clause, noun, verb, context)
+
+
+def _as_subject(clause: Clause, noun: Token, verb: Token, name: Words) -> Words | None:
+    """… a trial that ran for a year. → The trial ran for a year."""
+    pronoun, tensed, plural = verb.left_edge, [*auxiliaries(verb), verb][0], is_plural(noun)
+    if pronoun.head != verb or tensed.tag_ == ("VBZ" if plural else "VBP"):
+        return None
+    if noun.dep_ == "attr" and plural != has_plural_subject(clause):
+        return None
+    return None if pronoun.text == "who" and name == ["it"] else [*name, clause.after(pronoun)]
+
+
+def _as_object(clause: Clause, noun: Token, verb: Token) -> Words | None:
+    """… a house she built in May. → She built it in May."""
+    if verb.tag_ != "VBD" or clause.tokens[-1].pos_ == "ADP":
+        return None
+    upto = verb.doc[verb.left_edge.i : verb.i + 1]
+    return [upto, "them" if is_plural(noun) else "it", clause.after(verb)]
+
+
+def _as_setting(clause: Clause, noun: Token, first: Token, name: Words) -> Words | None:
+    """… a film in which she plays a spy. → In the film, she plays a spy."""
+    if noun.dep_ == "attr" or first.text != "in" or first.nbor().text != "which":
+        return None
+    rest = clause.after(first.nbor())
+    return ["in", *(["them"] if name == ["they"] else name), ",", rest] if Clause.of(rest) else None
 
 
 def restrictive_participle(clause: Clause) -> Iterator[Cut]:
     """Ely is a small city built on a hill. → Ely is a small city. It was built on a hill."""
     for noun, verb, name in _modified(clause, "acl"):
-        if (
-            verb.tag_ not in ("VBN", "VBG")
-            or auxiliaries(verb)
-            or (verb.lemma_ in ("call", "name") and not child(verb, "prep"))
-        ):
+        only_names = verb.lemma_ in ("call", "name") and not child(verb, "prep")
+        if not is_bare_participle(verb) or only_names or verb.lemma_ in _RESULTING:
             continue
-        body = clause.since(verb.left_edge)
         plural = has_plural_subject(clause) if noun.dep_ == "attr" else is_plural(noun)
-        predicate = tensed_predicate(clause, body, verb, plural=plural)
-        if predicate and not child(verb, "mark", "nsubj") and verb.lemma_ not in _RESULTING:
-            yield _cut(clause, noun, [clause.before(verb.left_edge)], [*name, *predicate])
+        if predicate := tensed_predicate(clause, clause.since(verb.left_edge), verb, plural=plural):
+            yield _cut(clause, noun, verb, [*name, *predicate])
 
 
-def _cut(clause: Clause, noun: Token, left: Words, context: Words) -> Cut:
+def _cut(clause: Clause, noun: Token, verb: Token, context: Words) -> Cut:
     anchor = Anchor.SUBJECT if noun.dep_ == "attr" else Anchor.LAST_WORDS
     is_telling = word_count(noun.doc[noun.left_edge.i : noun.i]) > 1
-    return Cut("elaboration", (left, context), None, anchor, last_resort=not is_telling)
+    parts = ([clause.before(verb.left_edge)], context)
+    return Cut("elaboration", parts, None, anchor, last_resort=not is_telling)
 
 
 def _modified(clause: Clause, label: str) -> Iterator[tuple[Token, Token, Words]]:
     """A newly introduced noun, the verb of the clause that ends the sentence, and a new name."""
+    if clause.has_frame and not clause.is_past:
+        return
     for verb in clause.after(clause.verb):
-        start, noun = verb.left_edge, verb.head
-        is_last = verb.right_edge.i >= clause.tokens.end - 1 or not has_comma(clause.after(verb))
-        if verb.dep_ != label or start.i <= noun.i or not is_last or _goes_on(clause, verb):
+        if verb.dep_ != label or not _closes_sentence(clause, verb):
             continue
-        left = Clause.of(clause.before(start))
+        left = Clause.of(clause.before(verb.left_edge))
         if left is None or not left.is_plain_fact or scope.has_open_clause(left.tokens, left.verb):
             continue
-        noun = _head_meant(clause, verb)
-        between = noun.doc[noun.i + 1 : start.i]
-        is_near = noun.lemma_ in _KINDS or not _has_rival(noun, between, start)
-        if (
-            not _is_introduced(left, noun)
-            or any(word.text == "," or (word.dep_ == "pobj" and not is_near) for word in between)
-            or min(word_count(phrase(verb)) + 1, word_count(left.tokens)) < _SHORTEST
-            or any(word.dep_ == "conj" for word in between) > (noun.dep_ == "attr")
-            or any(
-                word.text in ("which", "that") and word.nbor(-1).text == ","
-                for word in phrase(verb)[1:]
-            )
-            or scope.is_enclosed(clause.tokens, start)
-            or (clause.has_frame and not clause.is_past)
-        ):
+        if min(word_count(phrase(verb)) + 1, word_count(left.tokens)) < _SHORTEST:
             continue
-        is_same = noun.dep_ == "attr" and left.subject.text.lower() != "there"
-        name = refer_to_subject(left, between[:0]) if is_same else refer_to(noun)
-        if name and not (is_same and may_be_person(noun) and name == ["it"]):
+        noun = _head_meant(clause, verb)
+        if not _is_introduced(left, noun) or not _is_attached(noun, verb.left_edge):
+            continue
+        if name := _new_name(left, noun):
             yield noun, verb, name
+
+
+def _closes_sentence(clause: Clause, verb: Token) -> bool:
+    start = verb.left_edge
+    if start.i <= verb.head.i or _goes_on(clause, verb) or scope.is_enclosed(clause.tokens, start):
+        return False
+    if any(w.text in ("which", "that") and w.nbor(-1).text == "," for w in phrase(verb)[1:]):
+        return False
+    return verb.right_edge.i >= clause.tokens.end - 1 or not has_comma(clause.after(verb))
+
+
+def _is_attached(noun: Token, start: Token) -> bool:
+    """Whether nothing stands between `noun` and its clause that could claim the clause."""
+    between = noun.doc[noun.i + 1 : start.i]
+    if any(word.text == "," for word in between):
+        return False
+    if noun.dep_ != "attr" and any(word.dep_ == "conj" for word in between):
+        return False
+    others = [word for word in between if word.dep_ == "pobj"]
+    if not others or noun.lemma_ in _KINDS:
+        return True
+    if start.text == "who":
+        return not any(map(may_be_person, others))
+    return noun.dep_ == "attr" and others[-1].ent_type_ in _PLACES  # no clause narrows "Kent" down
+
+
+def _new_name(left: Clause, noun: Token) -> Words | None:
+    if noun.dep_ != "attr" or left.subject.text.lower() == "there":
+        return refer_to(noun)
+    name = refer_to_subject(left, left.tokens[:0])
+    return None if name == ["it"] and may_be_person(noun) else name
 
 
 def _head_meant(clause: Clause, verb: Token) -> Token:
@@ -129,7 +150,7 @@ def _head_meant(clause: Clause, verb: Token) -> Token:
     noun, kind = verb.head, child(clause.verb, "attr")
     if kind is None or not kind.is_ancestor(noun):
         return noun
-    is_place = noun.ent_type_ in ("GPE", "LOC") and verb.dep_ == "acl"
+    is_place = noun.ent_type_ in _PLACES and verb.dep_ == "acl"
     return kind if is_place or (kind.lemma_ in _KINDS and noun.head.head == kind) else noun
 
 
@@ -139,34 +160,30 @@ def _goes_on(clause: Clause, verb: Token) -> bool:
     return any(word.head == clause.verb and not word.is_punct for word in rest)
 
 
-def _has_rival(noun: Token, between: Tokens, start: Token) -> bool:
-    """Whether the clause may belong to a nearer noun. A place is not narrowed down by one."""
-    others = [word for word in between if word.dep_ == "pobj"]
-    if start.text == "who":
-        return any(map(may_be_person, others))
-    return noun.dep_ != "attr" or not others or others[-1].ent_type_ not in ("GPE", "LOC")
-
-
 def _is_introduced(left: Clause, noun: Token) -> bool:
-    article = noun.left_edge.lower_
     if noun.pos_ != "NOUN" or (noun.lemma_ in _EMPTY_NOUNS and not child(noun, "prep")):
         return False
-    if noun.dep_ == "attr":
-        is_definition = left.subject[0].lower_ in ("a", "an")
-        is_bare = noun.tag_ == "NNS" and not child(noun, "det", "poss", "nummod", "conj")
-        return (article in ("a", "an") or is_bare) and not is_definition
-    is_wanted = any(word.lemma_ in _NOT_INTRODUCING or word.tag_ == "TO" for word in left.tokens)
+    if noun.dep_ != "attr":
+        return _is_new_object(noun) and _tells_of_real_case(left)
+    is_definition = left.subject[0].lower_ in ("a", "an")
+    is_bare = noun.tag_ == "NNS" and not child(noun, "det", "poss", "nummod", "conj")
+    return (_is_indefinite(noun) or is_bare) and not is_definition
+
+
+def _is_new_object(noun: Token) -> bool:
+    if noun.dep_ not in ("dobj", "pobj") or noun.head.lower_ == "with" or child(noun, "conj"):
+        return False
     # In "sat in a chair in a room that", the clause may belong to either.
-    has_rival = any(
-        other.left_edge.lower_ in ("a", "an") for other in possible_antecedents(noun)[1:]
-    )
-    is_generic = left.subject[0].lower_ in ("a", "an") or (
-        left.noun is not None and left.noun.tag_ == "NNS"
-    )
-    is_object = (
-        noun.dep_ in ("dobj", "pobj")
-        and noun.head.lower_ != "with"
-        and not child(noun, "conj")
-        and article in ("a", "an")
-    )
-    return is_object and not (is_wanted or has_rival or (is_generic and not left.is_past))
+    return _is_indefinite(noun) and not any(map(_is_indefinite, possible_antecedents(noun)[1:]))
+
+
+def _tells_of_real_case(left: Clause) -> bool:
+    if any(word.lemma_ in _NOT_INTRODUCING or word.tag_ == "TO" for word in left.tokens):
+        return False
+    is_many = left.noun is not None and left.noun.tag_ == "NNS"
+    is_generic = is_many or left.subject[0].lower_ in ("a", "an")
+    return left.is_past or not is_generic
+
+
+def _is_indefinite(noun: Token) -> bool:
+    return noun.left_edge.lower_ in ("a", "an")
