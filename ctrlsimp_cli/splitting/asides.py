@@ -10,6 +10,8 @@ from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.clause import Clause, has_comma, in_brackets
 from ctrlsimp_cli.splitting.cut import Words
 
+_LONGEST_LINK = 4  # tokens
+
 
 @dataclass(frozen=True)
 class Aside:
@@ -56,49 +58,61 @@ def opening_phrase(clause: Clause) -> tuple[Tokens, Tokens, Tokens] | None:
         opening = opening[:-1]
     if len(opening) < 2 or opening[-1].text != ",":
         return None
-    links = [n for n in range(min(5, len(opening) - 1)) if scope.is_mere_link(opening[:n])]
-    body = opening[links[-1] : -1]
-    outside = [t for t in body if not body.start <= t.head.i < body.end and not t.is_punct]
-    if len(outside) != 1:
+    lengths = range(min(_LONGEST_LINK + 1, len(opening) - 1))
+    link_end = max(n for n in lengths if scope.is_mere_link(opening[:n]))
+    body = opening[link_end:-1]
+    heads = [t for t in body if not body.start <= t.head.i < body.end and not t.is_punct]
+    if len(heads) != 1:
         return None
-    return opening[: links[-1]], body, doc[opening.end : clause.tokens.end]
+    return opening[:link_end], body, doc[opening.end : clause.tokens.end]
 
 
 def _between_commas(clause: Clause) -> Iterator[Aside]:
-    tokens, doc = clause.tokens, clause.tokens.doc
-    for comma in tokens[1:-2]:
-        if comma.text != "," or scope.is_enclosed(tokens, comma):
+    for comma in clause.tokens[1:-2]:
+        if comma.text != "," or scope.is_enclosed(clause.tokens, comma):
             continue
-        head = first = comma.nbor()
-        if first.text in '"”’' and not comma.whitespace_:  # a comma inside its quotation
-            comma, head = first, first.nbor()
-        while (
-            head.dep_ != "ROOT" and head.head.left_edge.i >= comma.i - 1 and head.head.i > comma.i
-        ):
-            head = head.head
-        end = min(head.right_edge.i + 1, tokens.end)
-        end -= doc[end - 1].text == ","
-        before = clause.before(comma if comma.text == "," else comma.nbor())
-        rest = doc[end : tokens.end]
-        if head.dep_ == "ROOT" or head == clause.verb:
-            continue
-        if not has_comma(rest) and comma.i > clause.verb.i:
-            body = clause.after(comma)
-            is_whole = not any(t.dep_ == "conj" and t.head.i < comma.i for t in rest)
-            if is_whole and not _may_resume(body):
-                yield Aside(before, comma, body, rest[:0])
-        elif len(rest) > 1 and rest[0].text == ",":
-            ends_opening = rest[1].i == clause.subject.start
-            is_before_verb = rest[1].i <= clause.verb.i and rest[1].pos_ in ("VERB", "AUX", "ADV")
-            # Anything else that follows could as well belong to the aside.
-            if (
-                ends_opening
-                or is_before_verb
-                or (rest[1].pos_ == "CCONJ" and rest[1].head == clause.verb)
-            ):
-                joins_clause = not is_before_verb and len(rest) > 2 and rest[2].pos_ != "VERB"
-                keeps_comma = ends_opening or joins_clause
-                yield Aside(before, comma, doc[comma.i + 1 : end], rest[1:], keeps_comma)
+        if aside := _after_comma(clause, comma):
+            yield aside
+
+
+def _after_comma(clause: Clause, comma: Token) -> Aside | None:
+    is_in_quotation = comma.nbor().text in '"”’' and not comma.whitespace_
+    mark = comma.nbor() if is_in_quotation else comma
+    before = clause.before(mark.nbor() if is_in_quotation else mark)
+    head, doc = _head_after(mark), comma.doc
+    if head.dep_ == "ROOT" or head == clause.verb:
+        return None
+    end = min(head.right_edge.i + 1, clause.tokens.end)
+    if doc[end - 1].text == ",":
+        end -= 1
+    rest = doc[end : clause.tokens.end]
+    if has_comma(rest) or mark.i <= clause.verb.i:
+        return _closed_by_comma(clause, before, mark, rest)
+    body = clause.after(mark)
+    is_whole = not any(word.dep_ == "conj" and word.head.i < mark.i for word in rest)
+    return Aside(before, mark, body, rest[:0]) if is_whole and not _may_resume(body) else None
+
+
+def _head_after(mark: Token) -> Token:
+    """The head of the largest phrase that starts at `mark`, give or take a token."""
+    head = mark.nbor()
+    while head.dep_ != "ROOT" and head.head.left_edge.i >= mark.i - 1 and head.head.i > mark.i:
+        head = head.head
+    return head
+
+
+def _closed_by_comma(clause: Clause, before: Tokens, mark: Token, rest: Tokens) -> Aside | None:
+    if len(rest) < 2 or rest[0].text != ",":
+        return None
+    body, after = mark.doc[mark.i + 1 : rest.start], rest[1:]
+    if after.start == clause.subject.start:
+        return Aside(before, mark, body, after, keeps_comma=True)
+    if after.start <= clause.verb.i and after[0].pos_ in ("VERB", "AUX", "ADV"):
+        return Aside(before, mark, body, after)
+    if after[0].pos_ == "CCONJ" and after[0].head == clause.verb:
+        joins_clause = len(after) > 1 and after[1].pos_ != "VERB"
+        return Aside(before, mark, body, after, keeps_comma=joins_clause)
+    return None  # anything else that follows could as well belong to the aside
 
 
 def _may_resume(body: Tokens) -> bool:
@@ -125,11 +139,15 @@ def _in_brackets(clause: Clause) -> Iterator[Aside]:
     for bracket in tokens[1:]:
         if bracket.text != "(" or not bracket.nbor(-1).whitespace_ or in_brackets(tokens, bracket):
             continue
-        depth = 1
-        for word in clause.after(bracket):
-            depth += word.text.count("(") - word.text.count(")")
-            if depth == 0:
-                if word.text == ")":
-                    body = tokens.doc[bracket.i + 1 : word.i]
-                    yield Aside(clause.before(bracket), bracket, body, clause.after(word))
-                break
+        if closing := _closing_bracket(clause.after(bracket)):
+            body = tokens.doc[bracket.i + 1 : closing.i]
+            yield Aside(clause.before(bracket), bracket, body, clause.after(closing))
+
+
+def _closing_bracket(following: Tokens) -> Token | None:
+    depth = 1
+    for word in following:
+        depth += word.text.count("(") - word.text.count(")")
+        if depth == 0:
+            return word if word.text == ")" else None
+    return None

@@ -33,7 +33,11 @@ _TITLES = frozenset("Dr Miss Mr Mrs Ms Mx Professor".split())
 _NAMED_THINGS = frozenset("EVENT FAC GPE LAW LOC".split())
 _NOT_REFERRING = frozenset("another few fewer neither no nobody none nothing only".split())
 _DISTRIBUTIVE = frozenset("all any both each every".split())
+_INDEFINITE = frozenset("a an many most one several some".split())
 _LONGEST_REPEAT = 4  # words
+_LONGEST_COMMON_REPEAT = 2  # words: "the hall", but not "the old town hall"
+_LONGEST_NAME = 5  # tokens
+_SHORTEST_SURNAME = 4  # letters: not the "V" of "Charles V"
 
 
 def is_plural(noun: Token) -> bool:
@@ -60,30 +64,34 @@ def refer_to_subject(clause: Clause, predicate: Tokens) -> Words | None:
     noun, subject = clause.noun, clause.subject
     if noun is None:
         return []
-    if any(
-        word.pos_ in ("VERB", "ADP") for word in noun.doc[noun.right_edge.i + 1 : clause.tensed.i]
-    ):
+    between = noun.doc[noun.right_edge.i + 1 : clause.tensed.i]
+    if any(word.pos_ in ("VERB", "ADP") for word in between):
         return None  # the parser has cut the subject short
     if len(subject) == 1 and noun.lower_ in _PRONOUNS:
         return [_PRONOUNS[noun.lower_]]
     if noun.pos_ not in ("NOUN", "PROPN") or any(t.lower_ in _NOT_REFERRING for t in subject):
         return None
-    is_short = word_count(subject) <= _LONGEST_REPEAT and not any(t.text == "," for t in subject)
     is_joined = child(noun, "conj") is not None
     if subject[0].lower_ in _DISTRIBUTIVE or (is_joined and not is_plural(noun)):
-        return [subject] if is_short else None
+        return [subject] if _is_short(subject) else None
     if pronoun := _clear_pronoun(clause, noun, predicate):
         return [pronoun]
     if surname := _surname(noun):
         return surname
-    is_short = (
-        is_short
-        and (word_count(subject) <= 2 or noun.pos_ == "PROPN" or is_joined)
-        and subject[-1].text != ")"
-    )
-    if is_short and subject[0].lower_ not in ("a", "an", "one", "some", "many", "most", "several"):
-        return [subject] if not subject[0].like_num else refer_to(noun)
+    if _bears_repeating(subject, noun):
+        return refer_to(noun) if subject[0].like_num else [subject]
     return None if is_joined or has_plural_subject(clause) != is_plural(noun) else refer_to(noun)
+
+
+def _is_short(subject: Tokens) -> bool:
+    return word_count(subject) <= _LONGEST_REPEAT and not any(t.text == "," for t in subject)
+
+
+def _bears_repeating(subject: Tokens, noun: Token) -> bool:
+    if not _is_short(subject) or subject[0].lower_ in _INDEFINITE or subject[-1].text == ")":
+        return False
+    is_needed_whole = noun.pos_ == "PROPN" or child(noun, "conj") is not None
+    return is_needed_whole or word_count(subject) <= _LONGEST_COMMON_REPEAT
 
 
 def _clear_pronoun(clause: Clause, noun: Token, predicate: Tokens) -> str | None:
@@ -98,21 +106,27 @@ def _clear_pronoun(clause: Clause, noun: Token, predicate: Tokens) -> str | None
         has_rival = any(may_be_person(word) == may_be_person(noun) for word in rivals)
         return None if has_rival and not child(noun, "conj") else "they"
     kind = child(clause.verb, "attr") if noun.pos_ == "PROPN" else None
-    is_someone = noun.pos_ == "PROPN" and (
-        noun.ent_type_ == "PERSON" or any(w.lower_ in ("born", "he", "she") for w in clause.tokens)
-    )
-    if not (
-        is_someone or may_be_person(kind if kind is not None and kind.pos_ == "NOUN" else noun)
-    ):
-        return None if rivals and clause.verb.lemma_ != "have" else "it"
-    # A name does not tell a person's gender; only the sentence's own words can.
+    label = kind if kind is not None and kind.pos_ == "NOUN" else noun
+    if _names_someone(clause, noun) or may_be_person(label):
+        return _he_or_she(clause, noun, kind, predicate)
+    return None if rivals and clause.verb.lemma_ != "have" else "it"
+
+
+def _names_someone(clause: Clause, noun: Token) -> bool:
+    has_sign = any(word.lower_ in ("born", "he", "she") for word in clause.tokens)
+    return noun.pos_ == "PROPN" and (noun.ent_type_ == "PERSON" or has_sign)
+
+
+def _he_or_she(clause: Clause, noun: Token, kind: Token | None, predicate: Tokens) -> str | None:
+    """A name does not tell a person's gender; only the sentence's own words can."""
+    people = (word for word in predicate if word.ent_type_ == "PERSON" or word.lemma_ in _PEOPLE)
+    is_named = noun.pos_ == "PROPN" or any(noun.text in forms for forms in _GENDERS.values())
+    if not is_named or any(word != kind for word in people):
+        return None
     own = (w for w in clause.after(clause.verb) if w.tag_ == "PRP$" or w.lower_.endswith("self"))
     said = {word.text for word in (*own, kind or noun, noun)}
     genders = [pronoun for pronoun, forms in _GENDERS.items() if said & forms]
-    others = [word for word in predicate if word.ent_type_ == "PERSON" or word.lemma_ in _PEOPLE]
-    others = [word for word in others if word != kind]
-    is_named = noun.pos_ == "PROPN" or any(noun.text in forms for forms in _GENDERS.values())
-    return genders[0] if len(genders) == 1 and is_named and not others else None
+    return genders[0] if len(genders) == 1 else None
 
 
 def refer_to(noun: Token) -> Words | None:
@@ -124,25 +138,28 @@ def refer_to(noun: Token) -> Words | None:
         start -= 1
     name = noun.doc[start : noun.i + 1]
     is_hyphenated = start > 0 and not noun.doc[start - 1].whitespace_
-    if noun.pos_ not in ("NOUN", "PROPN") or is_hyphenated or len(name) > _LONGEST_REPEAT + 1:
+    if noun.pos_ not in ("NOUN", "PROPN") or is_hyphenated or len(name) > _LONGEST_NAME:
         return None
-    if noun.pos_ == "NOUN" and (
-        noun.ent_type_ == "DATE" or noun.lemma_ in ("half", "part", "rest")
-    ):
+    return _common_noun(noun, name) if noun.pos_ == "NOUN" else _proper_name(noun, name)
+
+
+def _common_noun(noun: Token, name: Tokens) -> Words | None:
+    if noun.ent_type_ == "DATE" or noun.lemma_ in ("half", "part", "rest"):
         return None
-    if noun.pos_ == "NOUN" and noun.left_edge.tag_ == "PRP$":
+    if noun.left_edge.tag_ == "PRP$":
         return [noun.left_edge.lower_, name]
-    if noun.pos_ == "NOUN" and any(
-        word.ent_type_ == "ORDINAL" or word.lower_ == "other" for word in noun.lefts
-    ):
-        return ["these" if noun.tag_ == "NNS" else "this", name]  # one of several of its kind
-    if noun.pos_ == "NOUN":
-        return ["these" if noun.tag_ == "NNS" else "the", name]
+    if noun.tag_ == "NNS":
+        return ["these", name]
+    is_one_of_several = any(w.ent_type_ == "ORDINAL" or w.lower_ == "other" for w in noun.lefts)
+    return ["this" if is_one_of_several else "the", name]
+
+
+def _proper_name(noun: Token, name: Tokens) -> Words | None:
     if (of := child(noun, "prep")) is not None and of.lower_ == "of" and of.i == noun.i + 1:
         owner = child(of, "pobj")
         if owner is None or owner.pos_ != "PROPN":
             return None
-        name = noun.doc[start : owner.i + 1]
+        name = noun.doc[name.start : owner.i + 1]
     return ["the", name] if child(noun, "det", "poss") else [name]
 
 
@@ -151,7 +168,7 @@ def _surname(noun: Token) -> Words | None:
     name = next((entity for entity in noun.sent.ents if entity[-1] == noun), None)
     if name is None or name.label_ != "PERSON" or len(name) < 2 or child(noun, "conj", "det"):
         return None
-    is_plain = all(word.is_title for word in name) and noun.is_alpha and len(noun) > 3
+    is_plain = all(w.is_title for w in name) and noun.is_alpha and len(noun) >= _SHORTEST_SURNAME
     if not is_plain or sum(word.text == noun.text for word in noun.sent) > 1:
         return None
     opening = noun.doc[max(name.start - 1, 0) : name.start + 1]

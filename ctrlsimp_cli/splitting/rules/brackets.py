@@ -12,18 +12,9 @@ from ctrlsimp_cli.splitting.rules.coordination import dash_between_clauses
 # An abbreviation or a defined term, which later sentences may need; or the "(b)" of a list.
 _NEEDED_LATER = re.compile(r"[\"“]|^\w{1,4}$|^[^\s]*[A-Z]\w*[A-Z]\S*$|^\w{1,4}\)|here(?:in)?after")
 _CITATION = re.compile(r"^[A-Z].*, (?:1\d|20)\d\d\w?$")
-_LIMITS = (
-    "or",
-    "and",
-    "but",
-    "other than",
-    "excluding",
-    "up to",
-    "at least",
-    "within",
-    "as",
-    "for",
-)
+_LINKS = ("or", "and", "but", "as", "for")
+_LIMITS = ("other than", "excluding", "up to", "at least", "within")
+_SHORTEST_REFERRAL = 4  # words: "see the map below"
 
 
 def parenthesis(clause: Clause) -> Iterator[Cut]:
@@ -32,9 +23,8 @@ def parenthesis(clause: Clause) -> Iterator[Cut]:
         return
     found = [aside for aside in asides(clause) if aside.mark.text == "("]
     for aside in found:
-        body = aside.body
-        if opens_with(body, "see") and word_count(body) >= 4 and not len(aside.after):
-            yield followed_by(aside.rest, [body], points_at=None)
+        if _is_referral(aside):
+            yield followed_by(aside.rest, [aside.body], points_at=None)
         elif _is_sentence(aside) and len(found) == 1:
             yield from _own_sentence(clause, aside)
     # All at once, so that no list is left with a note on only some of its items.
@@ -44,15 +34,22 @@ def parenthesis(clause: Clause) -> Iterator[Cut]:
         yield followed_by([clause.tokens.doc[a:b] for a, b in zip(starts, ends, strict=True)], None)
 
 
+def _is_referral(aside: Aside) -> bool:
+    is_long = word_count(aside.body) >= _SHORTEST_REFERRAL
+    return opens_with(aside.body, "see") and is_long and not len(aside.after)
+
+
 def _is_mere_note(clause: Clause, aside: Aside) -> bool:
     body = aside.body
-    if _NEEDED_LATER.search(body.text) or opens_with(body, *_LIMITS) or body[0].pos_ == "ADP":
+    if _NEEDED_LATER.search(body.text) or not scope.can_be_dropped(body):
         return False
+    if opens_with(body, *_LINKS, *_LIMITS) or body[0].pos_ == "ADP":
+        return False
+    if _CITATION.search(body.text):
+        return True
     # In advice or a rule, "(aged 12)" and "(500 mg)" are limits; so is "(rash)" after a "no".
     is_gloss = all(word.pos_ in ("NOUN", "PROPN", "ADJ", "DET", "PUNCT") for word in body)
-    is_citation = bool(_CITATION.search(body.text))
-    is_safe = is_citation or ((clause.is_past or is_gloss) and not scope.is_negated(aside.before))
-    return is_safe and scope.can_be_dropped(body)
+    return (clause.is_past or is_gloss) and not scope.is_negated(aside.before)
 
 
 def dash(clause: Clause) -> Iterator[Cut]:
@@ -69,18 +66,16 @@ def dash(clause: Clause) -> Iterator[Cut]:
 
 def _is_sentence(aside: Aside) -> bool:
     body = aside.body[1:] if opens_with(aside.body, "but") else aside.body
-    if (
-        not len(body)
-        or body[0].pos_ in ("SCONJ", "CCONJ")
-        or body[0].tag_ in ("WDT", "WP", "WRB", "FW", "IN")
-    ):
+    if not len(body) or not body[0].is_alpha:
+        return False
+    if body[0].pos_ in ("SCONJ", "CCONJ") or body[0].tag_ in ("WDT", "WP", "WRB", "FW", "IN"):
         return False
     inner = Clause.of(body)
     if inner is None or inner.noun is None or opens_with(body, "that is", "i.e.", "e.g."):
         return False
     # The tagger reads "a condition called goiter" as a clause in the past tense.
     is_sure = inner.tensed.tag_ != "VBD" or inner.tensed.pos_ == "AUX"
-    return is_sure and body[0].is_alpha and not has_comma(inner.subject)
+    return is_sure and not has_comma(inner.subject)
 
 
 def _own_sentence(clause: Clause, aside: Aside) -> Iterator[Cut]:

@@ -7,14 +7,7 @@ from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import Aside, asides
-from ctrlsimp_cli.splitting.clause import (
-    TENSED,
-    Clause,
-    child,
-    in_brackets,
-    opens_with,
-    word_count,
-)
+from ctrlsimp_cli.splitting.clause import TENSED, Clause, child, in_brackets, opens_with, word_count
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words, followed_by
 from ctrlsimp_cli.splitting.describing import follows_subject
 from ctrlsimp_cli.splitting.reference import (
@@ -32,6 +25,10 @@ _DISTRIBUTIVE = frozenset(
     "include increase involve lead need offer provide reduce result search support use".split()
 )
 _AMOUNTS = ("number", "range", "variety")
+_VAGUE = ("other", "several", "some", "many", "various", "certain")
+_NESTING = (":", ";", "such", "including", "like", "between", "respectively")
+_OPENS_NO_ITEM = ("ADP", "SCONJ", "CCONJ", "PART", "ADV")
+_SHORTEST_EXAMPLES = 3  # words
 _LONG_LIST = 8  # words
 
 
@@ -43,157 +40,166 @@ def examples(clause: Clause) -> Iterator[Cut]:
             continue
         items = aside.body[len(opener.split()) :]
         items = items[1:] if opens_with(items, ",") else items
-        if not len(items) or items[0].pos_ in ("ADP", "SCONJ", "CCONJ", "PART", "PUNCT", "ADV"):
+        if not _are_noun_phrases(items) or not _can_detach(clause, aside, opener, items):
             continue
-        has_clause = any(word.tag_ in TENSED and word.head.i < items.start for word in items)
-        is_cut_short = len(aside.after) and aside.mark.text == "," and not _ends_here(clause, aside)
-        if (
-            has_clause
-            or is_cut_short
-            or scope.is_reported(clause.tokens)
-            or aside.noun.pos_ != "NOUN"
-        ):
-            continue
-        if scope.is_conditional(items) or (
-            opener == "including" and scope.is_conditional(clause.tokens)
-        ):
-            continue
-        context = (
-            _examples_sentence(clause, aside, opener, items) if word_count(items) >= 3 else None
-        )
+        is_long = word_count(items) >= _SHORTEST_EXAMPLES
+        context = _examples_sentence(clause, aside, opener, items) if is_long else None
         anchor = None if len(aside.after) else Anchor.LAST_WORDS
         yield followed_by(aside.rest, context, points_at=anchor)
 
 
-def _ends_here(clause: Clause, aside: Aside) -> bool:
-    """Whether the comma after a list of examples closes it, instead of leading to the next."""
-    return follows_subject(clause, aside) or aside.after.start == clause.subject.start
+def _are_noun_phrases(items: Tokens) -> bool:
+    if not len(items) or items[0].pos_ in (*_OPENS_NO_ITEM, "PUNCT"):
+        return False
+    return not any(word.tag_ in TENSED and word.head.i < items.start for word in items)
+
+
+def _can_detach(clause: Clause, aside: Aside, opener: str, items: Tokens) -> bool:
+    if aside.noun.pos_ != "NOUN" or _is_cut_short(clause, aside):
+        return False
+    if scope.is_reported(clause.tokens) or scope.is_conditional(items):
+        return False
+    return not (opener == "including" and scope.is_conditional(clause.tokens))
+
+
+def _is_cut_short(clause: Clause, aside: Aside) -> bool:
+    """Whether the comma after the examples may lead to another, instead of closing them."""
+    if not len(aside.after) or aside.mark.text != ",":
+        return False
+    return not (follows_subject(clause, aside) or aside.after.start == clause.subject.start)
 
 
 def _without_comma(clause: Clause) -> Iterator[Aside]:
-    """ "Such as" with no comma narrows its noun, unless the noun is vague already."""
-    for word in clause.after(clause.verb)[1:-3]:
-        rest, noun = clause.since(word), word.nbor(-1)
+    """With no comma, "such as" narrows its noun, unless the noun is vague already."""
+    for word in clause.after(clause.verb)[1:-_SHORTEST_EXAMPLES]:
+        before, rest, noun = clause.before(word), clause.since(word), word.nbor(-1)
         if not opens_with(rest, "such as", "including") or noun.tag_ != "NNS":
             continue
-        is_vague = (
-            clause.is_plain_fact
-            and noun.dep_ == "dobj"
-            and not child(noun, "det")
-            and bool(child(noun, "amod", "compound"))
-        )
-        is_vague |= any(
-            w.lower_ in ("other", "several", "some", "many", "various", "certain")
-            for w in noun.lefts
-        )
+        if word.lower_ == "such" and not _is_vague(clause, noun):
+            continue
         head = word.head if word.lower_ == "such" else word
-        is_last = head.right_edge.i >= clause.tokens.end - 1 and not scope.is_enclosed(
-            clause.tokens, word
-        )
-        if (
-            (is_vague or word.lower_ == "including")
-            and is_last
-            and not scope.is_negated(clause.before(word))
-        ):
-            yield Aside(clause.before(word), word, rest, rest[:0])
+        is_last = head.right_edge.i >= clause.tokens.end - 1
+        if is_last and not scope.is_enclosed(clause.tokens, word) and not scope.is_negated(before):
+            yield Aside(before, word, rest, rest[:0])
+
+
+def _is_vague(clause: Clause, noun: Token) -> bool:
+    """As in "several tools", or "We sell garden tools"."""
+    if any(word.lower_ in _VAGUE for word in noun.lefts):
+        return True
+    is_bare_object = noun.dep_ == "dobj" and not child(noun, "det")
+    return is_bare_object and bool(child(noun, "amod", "compound")) and clause.is_plain_fact
 
 
 def _examples_sentence(clause: Clause, aside: Aside, opener: str, items: Tokens) -> Words | None:
-    noun, is_final = aside.noun, not len(aside.after)
-    nouns = possible_antecedents(noun)
-    past = clause.is_past
-    if not is_final:
-        head = (
-            clause.noun
-            if follows_subject(clause, aside)
-            else noun
-            if len(nouns) == 1 and aside.mark.text == ","
-            else None
-        )
-        name = refer_to(head) if head is not None and head.tag_ == "NNS" else None
-        return [*name, "included" if past else "include", items] if name else None
+    if len(aside.after):
+        return _named_examples(clause, aside, items)
     if opener == "including":
-        past = past and not any(word.tag_ in ("VBZ", "VBP") for word in aside.before)
-        if aside.mark.text == "including" and noun.head.lower_ == "with":
-            return None  # "with two studies including a site": a verb
-        if is_plural(noun) and (
-            all(map(is_plural, nouns))
-            or child(noun, "amod", "nummod")
-            or nouns[-1].lemma_ in _AMOUNTS
-        ):
-            return ["these", "included" if past else "include", items]
-        return None if is_plural(noun) else ["this", "included" if past else "includes", items]
-    if not is_plural(noun) or (len(nouns) > 1 and aside.mark.text == "("):
+        return _inclusion(clause, aside, items)
+    has_rival = len(possible_antecedents(aside.noun)) > 1
+    if not is_plural(aside.noun) or (has_rival and aside.mark.text == "("):
         return None
     is_several = any(word.lower_ in ("and", "or", ",") for word in items) or is_plural(items.root)
     return ["examples include" if is_several else "one example is", items]
 
 
+def _named_examples(clause: Clause, aside: Aside, items: Tokens) -> Words | None:
+    """Tools, such as saws and drills, are sold → These tools include saws and drills."""
+    noun = aside.noun
+    is_only_noun = len(possible_antecedents(noun)) == 1 and aside.mark.text == ","
+    if noun.tag_ != "NNS" or not (is_only_noun or follows_subject(clause, aside)):
+        return None
+    name = refer_to(noun)
+    return [*name, "included" if clause.is_past else "include", items] if name else None
+
+
+def _inclusion(clause: Clause, aside: Aside, items: Tokens) -> Words | None:
+    """We sell tools, including saws and drills → These include saws and drills."""
+    noun = aside.noun
+    if aside.mark.text == "including" and noun.head.lower_ == "with":
+        return None  # "with two studies including a site": a verb
+    past = clause.is_past and not any(word.tag_ in ("VBZ", "VBP") for word in aside.before)
+    if not is_plural(noun):
+        return ["this", "included" if past else "includes", items]
+    nouns = possible_antecedents(noun)
+    if all(map(is_plural, nouns)) or child(noun, "amod", "nummod") or nouns[-1].lemma_ in _AMOUNTS:
+        return ["these", "included" if past else "include", items]
+    return None
+
+
 def long_list(clause: Clause) -> Iterator[Cut]:
     """It covers A, B, C and D. → It covers A and B. It also covers C and D."""
-    verb, before = clause.verb, clause.before(clause.verb)
-    preposition = child(verb, "prep") if verb.lemma_ in ("lead", "result") else None
-    first = child(verb, "dobj") if preposition is None else child(preposition, "pobj")
-    if verb.lemma_ not in _DISTRIBUTIVE or first is None or not clause.noun or clause.is_passive:
+    items = _objects(clause)
+    if items is None or word_count(items) < _LONG_LIST or not _holds_of_each(clause):
         return
-    if (
-        scope.is_negated(before)
-        or scope.is_conditional(clause.tokens)
-        or scope.is_reported(clause.tokens)
-    ):
+    separators, subject = _separators(items), refer_to_subject(clause, items)
+    if not separators or not subject:
         return
-    items = clause.since(first.left_edge)
-    marks = _separators(items)
-    subject = refer_to_subject(clause, items)
-    if (
-        not marks
-        or not subject
-        or word_count(items) < _LONG_LIST
-        or clause.has_frame > clause.is_past
-    ):
-        return
+    commas, joint = separators
     may_choose = clause.modal is not None and clause.modal.lower_ in ("can", "may", "might")
-    joint = marks[-1]
-    if (joint.text == "or" and not may_choose) or items.start != (preposition or verb).i + 1:
+    if joint.text == "or" and not may_choose:
         return
-    commas = [mark for mark in marks[:-1] if mark.i != joint.i - 1]
-    doc, middle = verb.doc, commas[len(commas) // 2]
-    index = commas.index(middle)
-    left: Words = [clause.before(middle)]
-    if index:
-        last = commas[index - 1]
-        serial = "," if index > 1 and joint.nbor(-1).text == "," else ""
-        left = [clause.before(last), serial, joint.text, doc[last.i + 1 : middle.i]]
-    rest: Words = [clause.after(middle)]
-    if middle == commas[-1] and joint.nbor(-1).text == ",":
-        rest = [doc[middle.i + 1 : joint.i - 1], clause.since(joint)]
-    again = with_also(clause, doc[clause.subject.end : items.start])
-    core = left if verb.lemma_ == "include" and not (clause.modal and not may_choose) else None
+    left, rest = _halves(clause, commas, joint)
+    again = with_also(clause, items.doc[clause.subject.end : items.start])
+    is_sample = clause.verb.lemma_ == "include" and (may_choose or not clause.modal)
+    core = left if is_sample else None
     yield Cut("list", (left, [*subject, *again, *rest]), core, Anchor.SUBJECT)
 
 
-def _separators(items: Tokens) -> list[Token]:
-    """The commas and the last "and" of one flat list, or nothing if it may be anything else."""
+def _objects(clause: Clause) -> Tokens | None:
+    """All that follows "covers" or "leads to", if the object comes first."""
+    verb = clause.verb
+    preposition = child(verb, "prep") if verb.lemma_ in ("lead", "result") else None
+    first = child(verb, "dobj") if preposition is None else child(preposition, "pobj")
+    if first is None or first.left_edge.i != (preposition or verb).i + 1:
+        return None
+    return clause.since(first.left_edge)
+
+
+def _holds_of_each(clause: Clause) -> bool:
+    if clause.verb.lemma_ not in _DISTRIBUTIVE or clause.noun is None or clause.is_passive:
+        return False
+    if clause.has_frame and not clause.is_past:
+        return False  # the second sentence would lose its "In winter"
+    if scope.is_negated(clause.before(clause.verb)):
+        return False
+    return not (scope.is_conditional(clause.tokens) or scope.is_reported(clause.tokens))
+
+
+def _halves(clause: Clause, commas: list[Token], joint: Token) -> tuple[Words, Words]:
+    """Part the list at its middle comma. A half of two items takes no serial comma."""
+    doc, half = joint.doc, len(commas) // 2
+    last, middle = commas[half - 1], commas[half]
+    is_serial = joint.nbor(-1).text == ","
+    serial = "," if is_serial and half > 1 else ""
+    left: Words = [clause.before(last), serial, joint.text, doc[last.i + 1 : middle.i]]
+    if is_serial and middle == commas[-1]:
+        return left, [doc[middle.i + 1 : joint.i - 1], clause.since(joint)]
+    return left, [clause.after(middle)]
+
+
+def _separators(items: Tokens) -> tuple[list[Token], Token] | None:
+    """The commas, bar a serial one, and the "and" of one flat list of four items or more."""
     words = [word for word in items if not in_brackets(items, word)]
     marks = [word for word in words if word.text == ","]
-    joints = [
-        word for word in words if word.text in ("and", "or") and marks and word.i > marks[-1].i
-    ]
-    if not joints or len(marks) - (joints[0].i == marks[-1].i + 1) < 2:
-        return []
-    is_nested = any(
-        word.tag_ in TENSED
-        or word.lower_ in (":", ";", "such", "including", "like", "between", "respectively")
-        for word in words
-    )
-    starts = (mark.nbor() for mark in marks if mark.i + 1 != joints[0].i)
-    is_odd = any(word.pos_ in ("ADP", "SCONJ", "CCONJ", "ADV", "PART", "PRON") for word in starts)
-    is_odd |= any(
-        mark.nbor(-1).pos_ in ("ADJ", "VERB") for mark in marks
-    )  # "red, green and blue pens"
-    # In "loss of sight, hearing and smell", the list may hang on the preposition.
-    has_rival = any(word.pos_ == "ADP" for word in words if word.i < marks[0].i)
-    has_tail = any(
-        word.pos_ == "ADP" and word.text != "of" for word in words if word.i > joints[0].i
-    )
-    return [] if is_nested or is_odd or has_rival or has_tail else [*marks, joints[0]]
+    if not marks:
+        return None
+    joint = next((w for w in words if w.text in ("and", "or") and w.i > marks[-1].i), None)
+    if joint is None or _is_nested(words) or _has_loose_preposition(words, marks[0], joint):
+        return None
+    if any(mark.nbor(-1).pos_ in ("ADJ", "VERB") for mark in marks):
+        return None  # "red, green and blue pens"
+    commas = [mark for mark in marks if mark.i + 1 != joint.i]
+    if len(commas) < 2 or any(comma.nbor().pos_ in (*_OPENS_NO_ITEM, "PRON") for comma in commas):
+        return None
+    return commas, joint
+
+
+def _is_nested(words: list[Token]) -> bool:
+    return any(word.tag_ in TENSED or word.lower_ in _NESTING for word in words)
+
+
+def _has_loose_preposition(words: list[Token], first_comma: Token, joint: Token) -> bool:
+    """In "loss of sight, taste and smell" or "saws and drills for hire", one may cover all."""
+    prepositions = (word for word in words if word.pos_ == "ADP")
+    return any(w.i < first_comma.i or (w.i > joint.i and w.text != "of") for w in prepositions)
