@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from spacy.tokens import Span as Tokens
+from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.clause import (
@@ -18,6 +19,8 @@ from ctrlsimp_cli.splitting.reference import has_plural_subject, refer_to_subjec
 from ctrlsimp_cli.splitting.rules.coordination import LINKS
 from ctrlsimp_cli.splitting.rules.verb_phrases import can_be_shared, carried_opening
 
+_SHORTEST = 3  # words in a complement
+
 
 def shared_copula(clause: Clause) -> Iterator[Cut]:
     """Lee is a good cook and the owner of the café. → Lee is a good cook. Lee is also the …"""
@@ -29,13 +32,9 @@ def shared_copula(clause: Clause) -> Iterator[Cut]:
         return
     left, right = clause.before(joint), clause.after(joint)
     predicate = left.doc[clause.verb.i + 1 : left.end]
-    is_own_phrase = (
-        right[0].pos_ == "DET" if first.dep_ == "attr" else right[0].pos_ in ("ADJ", "ADV", "PART")
-    )
-    is_one = (
-        not has_plural_subject(clause) or first.dep_ == "acomp"
-    )  # "They are a cook and a nurse"
-    if not (is_own_phrase and is_one) or min(word_count(predicate), word_count(right)) < 3:
+    if not _is_own_complement(clause, first, right):
+        return
+    if min(word_count(predicate), word_count(right)) < _SHORTEST:
         return
     if scope.is_negated(left) or scope.is_hedged(left) or scope.is_conditional(clause.tokens):
         return
@@ -43,15 +42,15 @@ def shared_copula(clause: Clause) -> Iterator[Cut]:
     if subject and can_be_shared(clause) and not scope.has_open_clause(left, clause.verb):
         link, relation = LINKS[joint.text]
         also = "" if link or "also" in right.text.split() else "also"
-        second = [
-            link,
-            *(carried_opening(clause) or []),
-            *subject,
-            clause.verb.lower_,
-            also,
-            right,
-        ]
+        second = [link, *_restart(clause, subject), clause.verb.lower_, also, right]
         yield Cut(relation, ([left], second), None if link else [left], Anchor.SUBJECT)
+
+
+def _is_own_complement(clause: Clause, first: Token, right: Tokens) -> bool:
+    """In "They are a cook and a nurse", neither noun is true of the whole subject."""
+    if first.dep_ == "attr":
+        return right[0].pos_ == "DET" and not has_plural_subject(clause)
+    return right[0].pos_ in ("ADJ", "ADV", "PART")
 
 
 def shared_verb(clause: Clause) -> Iterator[Cut]:
@@ -59,24 +58,27 @@ def shared_verb(clause: Clause) -> Iterator[Cut]:
     if not clause.noun or not can_be_shared(clause) or not _is_upward(clause):
         return
     for joint in clause.after(clause.verb)[3:-3]:
-        marker = joint.nbor()
-        if (
-            joint.text != "and"
-            or marker.tag_ not in ("IN", "TO")
-            or scope.is_enclosed(clause.tokens, joint)
-        ):
+        if joint.text != "and" or scope.is_enclosed(clause.tokens, joint):
             continue
         left, right = clause.before(joint), clause.after(joint)
-        twins = [word for word in left.doc[clause.verb.i : joint.i] if word.text == marker.text]
-        if len(twins) != 1 or has_comma(left.doc[clause.verb.i : joint.i - 1]) or has_comma(right):
+        twin = _twin(left.doc[clause.verb.i : joint.i], right[0])
+        if twin is None or has_comma(right):
             continue
-        verb, predicate = left.doc[clause.subject.end : twins[0].i], left.doc[twins[0].i : joint.i]
-        head = marker.head if marker.tag_ == "TO" else marker
-        is_twin = head.dep_ == "conj" and head.head in (twins[0], twins[0].head)
-        subject = refer_to_subject(clause, predicate)
-        if subject and is_twin and twins[0].i - clause.verb.i <= 2 and "both" not in verb.text:
-            second = [*(carried_opening(clause) or []), *subject, *with_also(clause, verb), right]
+        verb = left.doc[clause.subject.end : twin.i]
+        subject = refer_to_subject(clause, left.doc[twin.i : joint.i])
+        if subject and "both" not in verb.text:
+            second = [*_restart(clause, subject), *with_also(clause, verb), right]
             yield Cut("list", ([left], second), None, Anchor.SUBJECT)
+
+
+def _twin(predicate: Tokens, marker: Token) -> Token | None:
+    """The "to" or preposition that `marker` repeats, if at most one word parts it from the verb."""
+    twins = [word for word in predicate if word.text == marker.text]
+    if marker.tag_ not in ("IN", "TO") or len(twins) != 1 or has_comma(predicate[:-1]):
+        return None
+    twin, head = twins[0], marker.head if marker.tag_ == "TO" else marker
+    is_joined = head.dep_ == "conj" and head.head in (twin, twin.head)
+    return twin if is_joined and twin.i - predicate.start <= 2 else None
 
 
 def as_well_as(clause: Clause) -> Iterator[Cut]:
@@ -88,16 +90,24 @@ def as_well_as(clause: Clause) -> Iterator[Cut]:
         left, rest = clause.before(word), clause.since(word)
         if left[-1].text != "," or not opens_with(rest, "as well as"):
             continue
-        # After a preposition or another verb, the second phrase could be the object of that.
-        between = left.doc[thing.i : left.end]
-        has_rival = any(w.pos_ == "VERB" or (w.pos_ == "ADP" and w.text != "of") for w in between)
+        other = rest[3:]
+        if other[0].pos_ not in ("DET", "ADJ", "NOUN", "PROPN", "PRON"):
+            continue
         subject = refer_to_subject(clause, left.doc[clause.verb.i : left.end])
-        if subject and not has_rival and rest[3].pos_ in ("DET", "ADJ", "NOUN", "PROPN", "PRON"):
+        if subject and not _has_rival(left.doc[thing.i : left.end]):
             verb = with_also(clause, left.doc[clause.subject.end : thing.left_edge.i])
-            second = [*(carried_opening(clause) or []), *subject, *verb, rest[3:]]
-            yield Cut(
-                "list", ([left], second), [left] if clause.is_plain_fact else None, Anchor.SUBJECT
-            )
+            second = [*_restart(clause, subject), *verb, other]
+            core = [left] if clause.is_plain_fact else None
+            yield Cut("list", ([left], second), core, Anchor.SUBJECT)
+
+
+def _has_rival(between: Tokens) -> bool:
+    """After a preposition or another verb, the second phrase could be the object of that."""
+    return any(w.pos_ == "VERB" or (w.pos_ == "ADP" and w.text != "of") for w in between)
+
+
+def _restart(clause: Clause, subject: Words) -> Words:
+    return [*(carried_opening(clause) or []), *subject]
 
 
 def _is_upward(clause: Clause) -> bool:
@@ -110,8 +120,6 @@ def with_also(clause: Clause, verb: Tokens) -> Words:
     """The words of `clause`'s `verb`, with "also" in its place among them."""
     if any(word.lower_ == "also" for word in verb):
         return [verb]
-    return (
-        [verb[0], "also", verb[1:]]
-        if verb[0] == clause.tensed and verb[0].pos_ == "AUX"
-        else ["also", verb]
-    )
+    if verb[0] == clause.tensed and verb[0].pos_ == "AUX":
+        return [verb[0], "also", verb[1:]]
+    return ["also", verb]

@@ -19,6 +19,10 @@ LINKS: dict[str, tuple[str, Relation]] = {
     "yet": ("yet", "contrast"),
     "so": ("so", "cause"),
 }
+_TIGHT = ("and", "or")  # a condition or a hedge on one side of these may cover both
+_SPLICES = ("however ,", "thus", "therefore")
+_FRAGMENTS = ("provided", "that have", "that has", "that are", "that were")
+_SHORT_ITEM = 3  # words
 
 
 def conjunction(clause: Clause) -> Iterator[Cut]:
@@ -36,23 +40,22 @@ def conjunction(clause: Clause) -> Iterator[Cut]:
 def semicolon(clause: Clause) -> Iterator[Cut]:
     """The pool is open; the gym is shut. → The pool is open. The gym is shut."""
     for mark in clause.tokens[2:-2]:
-        is_splice = mark.text == "," and opens_with(
-            clause.after(mark), "however ,", "thus", "therefore"
-        )
+        is_splice = mark.text == "," and opens_with(clause.after(mark), *_SPLICES)
         if (mark.text in (";", ":") or is_splice) and mark.nbor().text not in LINKS:
             sides = _independent(clause, clause.before(mark), clause.after(mark), mark)
-            if sides and not (mark.text == ":" and introduces(sides[0], sides[1])):
+            if sides and not (mark.text == ":" and introduces(*sides)):
                 yield from _cut(*sides, ";", has_mark=True)
 
 
 def dash_between_clauses(clause: Clause) -> Iterator[Cut]:
+    """The pool is open — the gym is shut. → The pool is open. The gym is shut."""
     dashes = [mark for mark in clause.tokens[2:-2] if is_dash(mark) and mark.text != "-"]
-    if len(dashes) == 1:
-        rest = clause.after(dashes[0])
-        joint = rest[0].text if rest[0].text in ("but", "so") else ";"
-        sides = _independent(clause, clause.before(dashes[0]), rest[joint != ";" :], dashes[0])
-        if sides and rest[0].text not in ("and", "or"):
-            yield from _cut(*sides, joint, has_mark=True)
+    if len(dashes) != 1 or dashes[0].nbor().text in _TIGHT:
+        return
+    dash, rest = dashes[0], clause.after(dashes[0])
+    joint, after = (rest[0].text, rest[1:]) if rest[0].text in ("but", "so") else (";", rest)
+    if sides := _independent(clause, clause.before(dash), after, dash):
+        yield from _cut(*sides, joint, has_mark=True)
 
 
 def introduces(left: Clause, right: Clause) -> bool:
@@ -68,41 +71,43 @@ def _independent(
     left, right = Clause.of(before), Clause.of(after)
     if not left or not right or scope.is_enclosed(whole.tokens, joint):
         return None
-    is_joined = (
-        left.verb in (right.verb.head, *right.verb.conjuncts) or left.verb.head == right.verb
-    )
-    is_broken = (
-        not (is_joined or joint.text == ";")
-        # "A; B; and C" is a list, and cutting off C would leave it without an end.
-        or any(token.text == ";" for token in before)
-        # "The fee is small, but rent, and rates are high": a subject that began on the left.
-        or any(t.dep_ != "punct" and t.head.i < after.start and t != right.verb for t in after)
-        or any(t.dep_ == "ccomp" and t.head == left.verb and t.i < left.verb.i for t in before)
-        or any(t.dep_ in ("mark", "ccomp") and t.i >= after.start for t in right.verb.lefts)
-        or (
-            (left.noun is None) != (right.noun is None)  # "Press it, and the door opens"
-            and (joint.text in ("and", "or") or (right.noun is None and joint.text != "so"))
-        )
-    )
-    return None if is_broken else (left, right)
+    is_joined = left.verb in (right.verb.head, *right.verb.conjuncts)
+    if not (is_joined or left.verb.head == right.verb or joint.text == ";"):
+        return None
+    # "A; B; and C" is a list, and cutting off C would leave it without an end.
+    if any(token.text == ";" for token in before):
+        return None
+    if _leans_on_left(right) or _has_nested_clause(left, right):
+        return None
+    return (left, right) if _moods_can_part(left, right, joint.text) else None
+
+
+def _leans_on_left(right: Clause) -> bool:
+    """In "The fee is small, but rent, and rates are high", a subject began on the left."""
+    words = (word for word in right.tokens if word.dep_ != "punct" and word != right.verb)
+    return any(word.head.i < right.tokens.start for word in words)
+
+
+def _has_nested_clause(left: Clause, right: Clause) -> bool:
+    if any(word.dep_ == "ccomp" and word.head == left.verb for word in left.before(left.verb)):
+        return True
+    lefts = (word for word in right.verb.lefts if word.i >= right.tokens.start)
+    return any(word.dep_ in ("mark", "ccomp") for word in lefts)
+
+
+def _moods_can_part(left: Clause, right: Clause, joint: str) -> bool:
+    """In "Press it, and the door opens", the command is a condition."""
+    if right.noun is None:
+        return left.noun is None or joint == "so"
+    return left.noun is not None or joint not in _TIGHT
 
 
 def _cut(left: Clause, right: Clause, joint: str, has_mark: bool) -> Iterator[Cut]:
-    link, relation = LINKS.get(joint, ("", "list"))
-    has_two_modals = all(c.modal and c.modal.lower_ in ("can", "may") for c in (left, right))
-    if (
-        opens_with(right.tokens, "provided", "that have", "that has", "that are", "that were")
-        or right.tokens[0].is_quote
-    ):
+    if opens_with(right.tokens, *_FRAGMENTS) or right.tokens[0].is_quote:
         return
-    if joint == "or" and not (
-        has_two_modals and len(left.after(left.verb)) > 1
-    ):  # "A, or B" asserts neither
+    if joint == "or" and not _offers_choice(left, right):
         return
-    # "We knock, so you can hear" may give an aim, which "So you can hear" turns into a fact.
-    may_be_aim = right.modal is not None and right.modal.lower_ in ("can", "could")
-    is_about_people = right.subject.text in ("you", "we", "they") or left.verb.lemma_ != "be"
-    if joint == "so" and (not has_mark or (may_be_aim and is_about_people)):
+    if joint == "so" and (not has_mark or _may_be_aim(left, right)):
         return
     if reaches_back(right.since(right.verb), joint) or may_end_a_list(left, right):
         return
@@ -110,6 +115,7 @@ def _cut(left: Clause, right: Clause, joint: str, has_mark: bool) -> Iterator[Cu
         return
     if scope.is_reported(right.tokens) and not _opens_report(right):
         return
+    link, relation = LINKS.get(joint, ("", "list"))
     if joint == "and" and opens_with(right.tokens, "so", "then", "yet", "therefore", "thus"):
         relation = "cause"
     # What follows "but" or "however" may take back some of what came before.
@@ -117,6 +123,19 @@ def _cut(left: Clause, right: Clause, joint: str, has_mark: bool) -> Iterator[Cu
     is_plain_addition = joint in ("and", "so") or opens_with(right.tokens, "for example", "that is")
     core = [left.tokens] if is_plain_addition and not is_contrast else None
     yield Cut(relation, ([left.tokens], [link, right.tokens]), core)
+
+
+def _offers_choice(left: Clause, right: Clause) -> bool:
+    """While "A, or B" asserts neither, "You can pay now, or you can wait" asserts both."""
+    allows_both = all(side.modal and side.modal.lower_ in ("can", "may") for side in (left, right))
+    return allows_both and len(left.after(left.verb)) > 1
+
+
+def _may_be_aim(left: Clause, right: Clause) -> bool:
+    """The aim in "We knock, so you can hear" would become a fact in "So you can hear"."""
+    if right.modal is None or right.modal.lower_ not in ("can", "could"):
+        return False
+    return right.subject.text in ("you", "we", "they") or left.verb.lemma_ != "be"
 
 
 def _opens_report(clause: Clause) -> bool:
@@ -127,54 +146,57 @@ def _opens_report(clause: Clause) -> bool:
 
 def may_end_a_list(left: Clause, right: Clause) -> bool:
     """In "…, and heat, acid, and salt do harm", the second subject begins before the last "and"."""
+    if not has_comma(left.after(left.verb)):
+        return False
     last_item = left.tokens.text.rpartition(", ")[2]
+    if re.search(r"\binclud|\bnotably|\bare\b", left.tokens.text) and " and " not in last_item:
+        return True
     is_bare = right.noun is not None and right.tokens[0].pos_ in ("NOUN", "ADJ")
-    ends_list = (
-        bool(re.search(r"\binclud|\bnotably|\bare\b", left.tokens.text))
-        and " and " not in last_item
-    )
-    is_unfinished = ends_list or (is_bare and len(last_item.split()) <= 3)
-    return is_unfinished and has_comma(left.after(left.verb))
+    return is_bare and len(last_item.split()) <= _SHORT_ITEM
 
 
 def reaches_forward(left: Clause, right: Clause, joint: str, has_mark: bool) -> bool:
     """Whether something in the first clause may also govern the second."""
-    is_tight = joint in ("and", "or")
+    is_tight = joint in _TIGHT
     if "not only" in left.tokens.text.lower() or (is_tight and scope.is_hedged(left.opening)):
         return True
     if left.noun is None and scope.is_negated(left.tokens) and is_tight:
         return not opens_with(right.tokens, "do not", "never")  # "Do not drink and drive"
-    has_new_speaker = _opens_report(right)
-    ends_report = (
-        joint in ("but", ";") and has_mark and not child(left.verb, "ccomp") and not left.has_frame
-    )
-    if scope.is_reported(left.tokens) > (has_new_speaker or ends_report) or opens_with(
-        left.tokens, "either", "both"
-    ):
+    if _report_goes_on(left, right, joint, has_mark) or opens_with(left.tokens, "either", "both"):
         return True
     if scope.is_conditional(left.tokens) and (is_tight or scope.is_conditional(left.opening)):
         return not scope.is_conditional(right.opening)
     if is_tight and left.has_frame and not right.has_frame and not left.is_past:
         return True
     if child(left.verb, "ccomp") and left.verb.head != right.verb:
-        return (is_tight and not has_new_speaker) or not has_mark
-    is_open = scope.has_open_clause(left.tokens, left.verb)
+        return (is_tight and not _opens_report(right)) or not has_mark
+    return is_tight and _subclause_goes_on(left, has_mark)
+
+
+def _report_goes_on(left: Clause, right: Clause, joint: str, has_mark: bool) -> bool:
+    if not scope.is_reported(left.tokens) or _opens_report(right):
+        return False
+    is_firm_break = has_mark and joint in ("but", ";")
+    return not is_firm_break or child(left.verb, "ccomp") is not None or left.has_frame
+
+
+def _subclause_goes_on(left: Clause, has_mark: bool) -> bool:
     predicate = left.after(left.verb)
     is_relative = not any(word.dep_ == "mark" or word.tag_ == "WRB" for word in predicate)
     is_closed = has_mark and not has_comma(predicate) and (is_relative or left.is_past)
-    return is_open and is_tight and not is_closed
+    return scope.has_open_clause(left.tokens, left.verb) and not is_closed
 
 
 def reaches_back(ending: Tokens, joint: str) -> bool:
     """Whether the second half ends in a condition or a penalty that may cover the first."""
     if re.search(r"[,;] or\b|\bor else\b", ending.text) and not has_list(ending):
         return True
-    is_set_off = re.search(r", (?:if|unless|except|provided|subject|should)\b", ending.text)
     if re.search(r", (?:according to|respectively)\b|, [^,]*\b(?:said|says)\b", ending.text):
         return True
     if joint == "and" and re.search(r", (?:where|when) ", ending.text) and ending[0].tag_ != "VBD":
         return True
-    return scope.is_conditional(ending) and (joint in ("and", "or") or is_set_off is not None)
+    is_set_off = re.search(r", (?:if|unless|except|provided|subject|should)\b", ending.text)
+    return scope.is_conditional(ending) and (joint in _TIGHT or is_set_off is not None)
 
 
 def has_list(tokens: Tokens) -> bool:

@@ -21,28 +21,34 @@ _TAKE_INFINITIVE = frozenset(
     "expect fail force get have help intend lead need order permit plan push require seek "
     "take tend try urge use want work".split()
 )
+_REMARKS = frozenset("be begin conclude put say sum tell".split())  # "To put it another way"
+_NEEDS = frozenset("essential have must necessary need require shall".split())
 _SHORTEST = 5  # words
 
 
 def closing_purpose(clause: Clause) -> Iterator[Cut]:
     """We test the alarms in order to keep you safe. → We test the alarms. The aim is to keep …"""
     for word in clause.after(clause.verb)[1:-3]:
-        left, rest = clause.before(word), clause.since(word)
-        context: Words
-        if opens_with(rest, "in order to", "so as to"):
-            context = ["the aim", clause.be(), rest[2:]]
-        elif opens_with(rest, "so that"):
-            context = ["that way,", rest[2:]]
-            if not (aim := Clause.of(rest[2:])) or not aim.modal:
-                continue
-        elif word.tag_ == "TO" and _is_bare_purpose(clause, word):
-            context = ["the aim", clause.be(), rest]
-        else:
+        if not (context := _aim(clause, word)):
             continue
+        left, rest = clause.before(word), clause.since(word)
         is_last = word.head.right_edge.i >= clause.tokens.end - 1 or word.lower_ in ("in", "so")
         if is_last and word_count(rest) >= _SHORTEST and holds_alone(Clause.of(left)):
             yield followed_by([left], context, "purpose", last_resort=word.tag_ == "TO")
         return
+
+
+def _aim(clause: Clause, word: Token) -> Words | None:
+    """The purpose that starts at `word`, as a sentence."""
+    rest = clause.since(word)
+    if opens_with(rest, "in order to", "so as to"):
+        return ["the aim", clause.be(), rest[2:]]
+    if opens_with(rest, "so that"):
+        outcome = Clause.of(rest[2:])
+        return ["that way,", outcome.tokens] if outcome and outcome.modal else None
+    if word.tag_ == "TO" and _is_bare_purpose(clause, word):
+        return ["the aim", clause.be(), rest]
+    return None
 
 
 def _is_bare_purpose(clause: Clause, to: Token) -> bool:
@@ -65,17 +71,9 @@ def opening_purpose(clause: Clause) -> Iterator[Cut]:
         return
     link, body, rest = found
     aim = body[2:] if opens_with(body, "in order to") else body
-    is_long = word_count(aim) >= _SHORTEST and aim[0].tag_ == "TO"
-    is_remark = is_long and aim[1].lemma_ in (
-        "be",
-        "begin",
-        "conclude",
-        "put",
-        "say",
-        "sum",
-        "tell",
-    )
-    if is_long and not is_remark and not clause.modal and holds_alone(Clause.of(rest)):
+    if word_count(aim) < _SHORTEST or aim[0].tag_ != "TO" or aim[1].lemma_ in _REMARKS:
+        return
+    if not clause.modal and holds_alone(Clause.of(rest)):
         yield followed_by([link, rest], ["the aim", clause.be(), aim], "purpose")
 
 
@@ -83,17 +81,16 @@ def holds_alone(main: Clause | None) -> bool:
     """In "You must be 18 in order to vote", the purpose is a condition."""
     if main is None or main.noun is None or scope.is_enclosed(main.tokens, main.tokens[-1]):
         return False
-    is_need = any(
-        word.lemma_ in ("must", "shall", "need", "require", "necessary", "have", "essential")
-        for word in main.tokens
-        if word.dep_ != "aux" or word.tag_ == "MD"
-    )
-    return not (
-        is_need
-        or main.tokens[-1].pos_ in ("CCONJ", "AUX", "ADV")
-        or (main.modal is not None and main.modal.lower_ == "may")
-        or scope.is_negated(main.tokens)
-        or scope.is_conditional(main.tokens)
-        or scope.is_reported(main.tokens)
-        or scope.has_open_clause(main.tokens, main.verb)
-    )
+    words = main.tokens
+    if _requires_or_permits(main) or words[-1].pos_ in ("CCONJ", "AUX", "ADV"):
+        return False
+    if scope.is_negated(words) or scope.is_conditional(words) or scope.is_reported(words):
+        return False
+    return not scope.has_open_clause(words, main.verb)
+
+
+def _requires_or_permits(main: Clause) -> bool:
+    if main.modal is not None and main.modal.lower_ == "may":
+        return True
+    # The "have" of "have built" states no need.
+    return any(w.lemma_ in _NEEDS for w in main.tokens if w.dep_ != "aux" or w.tag_ == "MD")

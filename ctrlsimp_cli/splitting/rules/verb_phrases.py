@@ -27,6 +27,11 @@ _INTRANSITIVE = frozenset(
     "remain resign retire return serve settle stay study travel work".split()
 )
 _NAMING = frozenset("appoint award call consider declare elect give make name rename".split())
+_CHOICES = ("can", "may", "might", "could")
+_NESTED = ("xcomp", "advcl", "acl", "ccomp", "relcl")
+_LONGEST_OPENING = 4  # words, if it is to be said twice
+_FEWEST_WORDS = 5  # after the two verbs together: "She signed it and left town" is no burden
+_LONG_PREDICATE = 6  # words
 
 
 def shared_subject(clause: Clause) -> Iterator[Cut]:
@@ -47,15 +52,15 @@ def shared_subject(clause: Clause) -> Iterator[Cut]:
 
 
 def can_be_shared(clause: Clause) -> bool:
-    return not (
-        scope.is_conditional(clause.tokens.doc[clause.subject.start : clause.verb.i])
-        or scope.is_negated(clause.subject)
-        or (scope.is_negated(clause.before(clause.tensed)) and not opens_with(clause.opening, "if"))
-        or scope.is_reported(clause.opening)
-        or child(clause.verb, "preconj")
-        or "not only" in clause.tokens.text
-        or carried_opening(clause) is None
-    )
+    """Whether the subject and the opening would mean the same in a second sentence."""
+    if scope.is_conditional(clause.tokens.doc[clause.subject.start : clause.verb.i]):
+        return False
+    if scope.is_negated(clause.subject) or scope.is_reported(clause.opening):
+        return False
+    if scope.is_negated(clause.before(clause.tensed)) and not opens_with(clause.opening, "if"):
+        return False
+    is_paired = child(clause.verb, "preconj") or "not only" in clause.tokens.text
+    return not is_paired and carried_opening(clause) is not None
 
 
 def carried_opening(clause: Clause) -> Words | None:
@@ -69,59 +74,79 @@ def carried_opening(clause: Clause) -> Words | None:
         return None
     if clause.is_past or not clause.has_frame:
         return []
-    return [opening] if word_count(opening) <= 4 and opening[0].pos_ == "ADP" else None
+    is_short = word_count(opening) <= _LONGEST_OPENING
+    return [opening] if is_short and opening[0].pos_ == "ADP" else None
 
 
 def _cut(clause: Clause, previous: Token, verb: Token, joint: Token) -> Iterator[Cut]:
-    start = verb.left_edge if joint.i > verb.i else joint.nbor()
-    left, right = clause.before(start if joint.i > verb.i else joint), clause.since(start)
-    if start.i > verb.i or (joint.i > verb.i and left[-1].text != ","):
+    if not (sides := _sides(clause, verb, joint)):
         return
-    predicate = left.doc[previous.i + 1 : left.end]
-    # One word after each verb is no burden: "She signed it and left town."
-    if word_count(predicate) + word_count(clause.after(verb)) < 5:
+    left, right = sides
+    predicate, ending = left.doc[previous.i + 1 : left.end], word_count(clause.after(verb))
+    if not ending or word_count(predicate) + ending < _FEWEST_WORDS:
         return
-    if not _is_complete(previous, predicate) or word_count(clause.after(verb)) < 1:
+    if not _is_complete(previous, predicate) or not _agrees(clause, verb):
         return
-    link, relation = LINKS[joint.text]
     lent = _lent_auxiliaries(clause, verb)
     if lent is None or any(word.text[0] in "'’" for word in lent):
         return
-    if not _agrees(clause, verb) or _is_entangled(clause, left, right, joint.text, lent):
+    if _is_entangled(clause, left, right, joint.text, lent):
         return
-    subject = refer_to_subject(clause, predicate)
-    if subject is None:
+    subject, fronted = refer_to_subject(clause, predicate), _fronted(right, verb)
+    if subject is None or fronted is None:
         return
-    if joint.i > verb.i and joint.text not in ("and", "or"):
-        return
-    opening = carried_opening(clause) or []
-    adverbs = right.doc[right.start : [*auxiliaries(verb), verb][0].i]
-    if any(word.pos_ not in ("ADV", "PART") for word in adverbs):  # "and, in May, left"
-        if adverbs[0].pos_ != "ADP" and adverbs[0].text != ",":
-            return
-        opening, right = [*opening, adverbs], right[len(adverbs) :]
-    second = [link, *opening, *subject, *_in_order(clause, lent, right, verb, joint.text)]
-    if (
-        joint.i > verb.i
-        and len(verb.conjuncts) == 2
-        and joint.nbor(-1).text == ","
-        and not has_comma(right[: joint.i - 1 - right.start])
-    ):
-        rest = _in_order(clause, lent, right.doc[right.start : joint.i - 1], verb, joint.text)
-        second = [link, *opening, *subject, *rest, clause.since(joint)]
+    phrase, tail = _without_serial_comma(right[len(fronted) :], verb, joint)
+    link, relation = LINKS[joint.text]
+    opening = [link, *(carried_opening(clause) or []), *([fronted] if fronted else [])]
+    second = [*opening, *subject, *_in_order(clause, lent, phrase, verb, joint.text), *tail]
     core = [left] if joint.text == "and" and not clause.modal and clause.noun else None
     yield Cut(relation, ([left], second), core, Anchor.SUBJECT, last_resort=joint.text == "or")
 
 
+def _sides(clause: Clause, verb: Token, joint: Token) -> tuple[Tokens, Tokens] | None:
+    """The clause parted at `joint` or, in "A, B and C", at the comma before `verb`."""
+    if joint.i < verb.i:
+        return clause.before(joint), clause.after(joint)
+    left, right = clause.before(verb.left_edge), clause.since(verb.left_edge)
+    return (left, right) if left[-1].text == "," and joint.text in ("and", "or") else None
+
+
+def _first_of_group(verb: Token) -> Token:
+    return next(iter(auxiliaries(verb)), verb)
+
+
+def _fronted(right: Tokens, verb: Token) -> Tokens | None:
+    """What must go before the new subject, as in "and, in May, left"; None if that is unsure."""
+    words = right.doc[right.start : _first_of_group(verb).i]
+    if all(word.pos_ in ("ADV", "PART") for word in words):
+        return right[:0]
+    return words if words[0].pos_ == "ADP" or words[0].text == "," else None
+
+
+def _without_serial_comma(right: Tokens, verb: Token, joint: Token) -> tuple[Tokens, Words]:
+    """What is left of "A, B, and C" is a pair, which needs no comma."""
+    if joint.i > verb.i and len(verb.conjuncts) == 2 and joint.nbor(-1).text == ",":
+        item = right.doc[right.start : joint.i - 1]
+        if not has_comma(item):
+            return item, [right.doc[joint.i : right.end]]
+    return right, []
+
+
 def _agrees(clause: Clause, verb: Token) -> bool:
     """A second verb in another number or tense is a sign that it has another subject."""
-    own = [*auxiliaries(verb), verb][0]
-    plural = {"VBZ": False, "VBP": None}.get(own.tag_, {"was": False, "were": True}.get(own.text))
-    is_first_person = clause.subject.text == "I"
-    if plural is not None and plural != has_plural_subject(clause) and not is_first_person:
+    own = _first_of_group(verb)
+    if clause.subject.text != "I" and _differs_in_number(clause, own):
         return False
     is_bare_past = own == verb and own.tag_ == "VBD" and own.lemma_ != "be"
     return _is_surely_verb(verb) and not (is_bare_past and clause.tensed.tag_ in ("VBZ", "VBP"))
+
+
+def _differs_in_number(clause: Clause, verb: Token) -> bool:
+    if verb.tag_ == "VBP":  # it may be a bare verb, mistagged
+        return False
+    if verb.tag_ == "VBZ" or verb.text == "was":
+        return has_plural_subject(clause)
+    return verb.text == "were" and not has_plural_subject(clause)
 
 
 def _is_surely_verb(verb: Token) -> bool:
@@ -139,33 +164,36 @@ def _is_complete(verb: Token, predicate: Tokens) -> bool:
     if verb.tag_ == "VBN" and len(words) == 1 and words[0].pos_ == "ADV":
         return True  # "was born first"
     has_complement = any(word.pos_ in ("NOUN", "PROPN", "NUM", "ADJ", "PRON") for word in words)
-    return len(words) > 0 and has_complement and words[-1].pos_ not in ("ADP", "PART", "CCONJ")
+    return has_complement and words[-1].pos_ not in ("ADP", "PART", "CCONJ")
 
 
 def _lent_auxiliaries(clause: Clause, verb: Token) -> list[Token] | None:
     """Those of the first verb's auxiliaries that the second needs, or None if that is unsure."""
-    shared, own = auxiliaries(clause.verb), [*auxiliaries(verb), verb][0]
+    shared, own = auxiliaries(clause.verb), _first_of_group(verb)
     if clause.noun is None:
         return [] if own.tag_ == "VB" and not shared else None
-    is_ed = own.lower_.endswith("ed") or own.tag_ == "VBN"
-    if is_ed and clause.is_passive:
+    if own.lower_.endswith("ed") or own.tag_ == "VBN":
+        return _lent_to_ed_form(clause, verb)
+    if own.tag_ == "VBG":
+        return shared if clause.verb.tag_ == "VBG" else None
+    if own.tag_ not in ("VB", "VBP"):
+        return [] if own.tag_ in TENSED else None
+    if clause.modal and own.lower_ not in ("are", "do"):
+        return shared[:1]
+    return [] if clause.tensed.tag_ == "VBP" or own.lower_ == "are" else None
+
+
+def _lent_to_ed_form(clause: Clause, verb: Token) -> list[Token] | None:
+    """An -ed form may be a passive, a perfect or a simple past."""
+    shared, tag = auxiliaries(clause.verb), _first_of_group(verb).tag_
+    if clause.is_passive:
         has_object = child(verb, "dobj") is not None and verb.lemma_ not in _NAMING
         if (has_object or verb.lemma_ in _INTRANSITIVE) and not child(verb, "agent"):
             return [] if clause.is_past else None
-        return shared if own.tag_ == "VBN" else None
-    if is_ed and clause.tensed.lemma_ == "have" and shared:
-        return shared[:1] if own.tag_ == "VBN" and len(shared) == 1 else None
-    if is_ed:
-        return [] if own.tag_ == "VBD" or (clause.is_past and child(verb, "dobj")) else None
-    if own.tag_ == "VBD":
-        return []
-    if own.tag_ in ("VB", "VBP") and clause.modal and own.lower_ not in ("are", "do"):
-        return shared[:1]
-    if own.tag_ == "VBG":
-        return shared if clause.verb.tag_ == "VBG" else None
-    if own.tag_ in ("VB", "VBP"):
-        return [] if clause.tensed.tag_ == "VBP" or own.lower_ == "are" else None
-    return [] if own.tag_ in TENSED else None
+        return shared if tag == "VBN" else None
+    if clause.tensed.lemma_ == "have" and shared:
+        return shared if tag == "VBN" and len(shared) == 1 else None
+    return [] if tag == "VBD" or (clause.is_past and child(verb, "dobj")) else None
 
 
 def _is_entangled(
@@ -173,61 +201,69 @@ def _is_entangled(
 ) -> bool:
     """Whether a word in one verb phrase may also govern the other."""
     predicate = left.doc[clause.tensed.i : left.end]
-    # The tagger often takes a bare verb for a plural one.
-    is_bare = not any(w.tag_ in TENSED and (w.tag_ != "VBP" or w.pos_ == "AUX") for w in right[:2])
-    is_set_off = left[-1].text == ","
-    may_choose = clause.modal is not None and clause.modal.lower_ in (
-        "can",
-        "may",
-        "might",
-        "could",
-    )
-    # "must ask to see it and sign it": a bare verb could go on from the infinitive.
-    has_rival = any(
-        word.tag_ in ("VB", "VBN") and word.dep_ in ("xcomp", "advcl", "acl", "ccomp", "relcl")
-        for word in predicate
-    )
-    return (
-        (joint == "or" and not may_choose)
-        or joint == "so"
-        or (clause.noun is None and scope.is_negated(left))
-        # "A, B and C": without C, the first two would lack their "and".
-        or any(
-            w.nbor(-1).text == "," and w.tag_ in ("VB", "VBD", "VBN", "VBP", "VBZ")
-            for w in predicate[1:]
-        )
-        or (bool(lent) and right[0].lower_ == "not")
-        or any(word.lower_ in ("both", "simultaneously", "jointly") for word in left)
-        # "cut costs and saved time by sharing": the means may serve both.
-        or (word_count(predicate) < 6 and any(w.text == "by" and child(w, "pcomp") for w in right))
-        or (scope.is_negated(predicate) and (is_bare or joint == "or"))
-        or (scope.is_conditional(predicate) and (joint != "but" or is_bare))
-        or (
-            scope.is_hedged(left.doc[clause.subject.end : clause.verb.i])
-            and not lent
-            and joint != "but"
-        )
-        or scope.is_reported(predicate)
-        or (has_rival and (is_bare or bool(lent)) and (not is_set_off or has_comma(predicate[:-1])))
-        or (scope.has_open_clause(left, clause.verb) and not (is_set_off and not is_bare))
-        or reaches_back(right, joint)
-        or any(word.lower_ in ("within", "before", "respectively") for word in right if is_bare)
-    )
+    may_choose = clause.modal is not None and clause.modal.lower_ in _CHOICES
+    if joint == "so" or (joint == "or" and not may_choose) or _has_listed_verb(predicate):
+        return True
+    if any(word.lower_ in ("both", "simultaneously", "jointly") for word in left):
+        return True
+    if lent and right[0].lower_ == "not":
+        return True
+    is_hedged = scope.is_hedged(left.doc[clause.subject.end : clause.verb.i])
+    if is_hedged and not lent and joint != "but":
+        return True
+    if (_is_bare(right) or lent) and _has_rival(predicate):
+        return True
+    return _left_covers(clause, left, right, joint) or _right_covers(predicate, right, joint)
+
+
+def _is_bare(phrase: Tokens) -> bool:
+    """The tagger often takes a bare verb for a plural one."""
+    return not any(w.tag_ in TENSED and (w.tag_ != "VBP" or w.pos_ == "AUX") for w in phrase[:2])
+
+
+def _has_listed_verb(predicate: Tokens) -> bool:
+    """Without C, the first two of "A, B and C" would lack their "and"."""
+    verbs = (word for word in predicate[1:] if word.tag_ in ("VB", "VBD", "VBN", "VBP", "VBZ"))
+    return any(verb.nbor(-1).text == "," for verb in verbs)
+
+
+def _has_rival(predicate: Tokens) -> bool:
+    """In "must ask to see it and sign it", the second verb could go on from the infinitive."""
+    if not any(word.tag_ in ("VB", "VBN") and word.dep_ in _NESTED for word in predicate):
+        return False
+    return predicate[-1].text != "," or has_comma(predicate[:-1])
+
+
+def _left_covers(clause: Clause, left: Tokens, right: Tokens, joint: str) -> bool:
+    predicate, is_bare = left.doc[clause.tensed.i : left.end], _is_bare(right)
+    if clause.noun is None and scope.is_negated(left):
+        return True
+    if scope.is_negated(predicate) and (is_bare or joint == "or"):
+        return True
+    if scope.is_conditional(predicate) and (is_bare or joint != "but"):
+        return True
+    may_go_on = is_bare or left[-1].text != ","
+    return scope.is_reported(predicate) or (may_go_on and scope.has_open_clause(left, clause.verb))
+
+
+def _right_covers(predicate: Tokens, right: Tokens, joint: str) -> bool:
+    """In "cut costs and saved time by sharing", the means may serve both."""
+    has_means = any(word.text == "by" and child(word, "pcomp") for word in right)
+    if has_means and word_count(predicate) < _LONG_PREDICATE:
+        return True
+    has_limit = any(word.lower_ in ("within", "before", "respectively") for word in right)
+    return (has_limit and _is_bare(right)) or reaches_back(right, joint)
 
 
 def _in_order(clause: Clause, lent: list[Token], right: Tokens, verb: Token, joint: str) -> Words:
-    """Words such as "also" and "then" follow the first auxiliary."""
-    adverbs = right.doc[right.start : [*auxiliaries(verb), verb][0].i]
-    hedges = [word for word in clause.verb.lefts if scope.is_hedged(word.doc[word.i : word.i + 1])]
-    says_more = any(word.lower_ in ("also", "too", "not", "well") for word in right)
-    is_addition = joint == "and" and not len(adverbs) and not says_more and clause.noun is not None
+    """Words such as "also" and "often" follow the first auxiliary."""
+    has_adverb = right.start < _first_of_group(verb).i
+    says_more = has_adverb or any(word.lower_ in ("also", "too", "not", "well") for word in right)
+    is_addition = joint == "and" and not says_more and clause.noun is not None
     if lent:
         also = "also" if is_addition and clause.modal else ""
+        hedges = [word for word in clause.verb.lefts if scope.is_hedged(clause.since(word)[:1])]
         return [lent[0].lower_, also, *hedges, *(word.lower_ for word in lent[1:]), right]
-    if (
-        is_addition
-        and right[0].lower_ == clause.tensed.lower_
-        and verb.lemma_ == clause.verb.lemma_
-    ):
+    if is_addition and (right[0].lower_, verb.lemma_) == (clause.tensed.lower_, clause.verb.lemma_):
         return [right[0], "also", right[1:]] if right[0].pos_ == "AUX" else ["also", right]
     return [right]
