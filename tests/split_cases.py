@@ -47,6 +47,10 @@ MUST_SPLIT = {
             "You must keep the garden tidy. You must also report any leaks to us.",
         ),
         (
+            "We SHALL keep the records safe and delete them after a year.",
+            "We SHALL keep the records safe. We SHALL also delete them after a year.",
+        ),
+        (
             "The bridge was built in 1820 and widened by the county in 1911.",
             "The bridge was built in 1820. It was widened by the county in 1911.",
         ),

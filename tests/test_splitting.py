@@ -6,6 +6,7 @@ import pytest
 from split_cases import MUST_LEAVE, MUST_SPLIT
 
 from ctrlsimp_cli.edits import Span
+from ctrlsimp_cli.pipeline.sentences import parse_each
 from ctrlsimp_cli.splitting.candidates import (
     MOST_CANDIDATES,
     RULES,
@@ -146,3 +147,18 @@ def test_any_chain_of_clauses_gives_few_candidates_that_keep_its_facts(candidate
             assert not re.search(r",[,.]|\.\.| [,.]|  |\. [a-z]", text)
             if not candidate.deletes:
                 assert set(re.findall(r"\d+", source)) <= set(words(text))
+
+
+def test_mangled_sentences_break_no_rule(parser):
+    rng = random.Random(0)
+    sources = []
+    for source in [*(case[1] for case in SPLITS), *MUST_LEAVE] * 4:
+        parts = re.findall(r"\w+ ?|\W ?", source)
+        start = rng.randrange(len(parts) - 1)
+        parts[start : start + rng.randint(1, 4)] = rng.choice(["", "", ", ", "( ", "— ", "\t"])
+        sources.append("".join(parts).rstrip(". \t") + ".")
+    parses = list(parse_each(parser, sources))
+    wanted = Wanted(delete=True, last_resorts=True)
+    found = rule_candidates(parses, [()] * len(parses), parser, wanted)
+    assert [candidates[0].draft.text for candidates in found] == sources
+    assert sum(len(candidates) > 1 for candidates in found) > len(sources) / 10

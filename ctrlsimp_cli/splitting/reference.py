@@ -65,7 +65,7 @@ def refer_to_subject(clause: Clause, predicate: Tokens) -> Words | None:
     if noun is None:
         return []
     between = noun.doc[noun.right_edge.i + 1 : clause.tensed.i]
-    if any(word.pos_ in ("VERB", "ADP") for word in between):
+    if not len(subject) or any(word.pos_ in ("VERB", "ADP") for word in between):
         return None  # the parser has cut the subject short
     if len(subject) == 1 and noun.lower_ in _PRONOUNS:
         return [_PRONOUNS[noun.lower_]]

@@ -144,7 +144,7 @@ def close_apposition(clause: Clause) -> Iterator[Cut]:
 
 def _article(title: Tokens) -> str | None:
     """None where the first letter does not decide it: "a union rep" but "an urban poet"."""
-    if title.text[0] in "UuHh":
+    if title.text.lower().startswith(("u", "h", "eu", "one")):
         return None
     return "an" if title.text[0] in "AEIOaeio" else "a"
 

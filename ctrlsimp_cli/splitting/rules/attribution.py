@@ -36,7 +36,7 @@ def reported_clauses(clause: Clause) -> Iterator[Cut]:
         if speaker := refer_to_subject(clause, first.tokens):
             lent = [word.lower_ for word in auxiliaries(verb)]
             link = "but" if joint.text == "but" else ""
-            second = [link, *speaker, *lent, "also", verb.lower_, rest]
+            second = [link, *speaker, *lent[:1], "also", *lent[1:], verb.lower_, rest]
             yield Cut("attribution", ([clause.before(joint)], second), None, Anchor.SUBJECT)
 
 

@@ -136,7 +136,7 @@ def opening_participle(clause: Clause) -> Iterator[Cut]:
 
 
 def _opening_predicate(clause: Clause, body: Tokens) -> Words | None:
-    if opens_with(body, "having") and body[1].tag_ == "VBN" and clause.is_past:
+    if opens_with(body, "having") and len(body) > 1 and body[1].tag_ == "VBN" and clause.is_past:
         return ["had", body[1:]]
     word = _leading_word(body)
     if word is None or (word.tag_ == "VBG" and not clause.is_past):

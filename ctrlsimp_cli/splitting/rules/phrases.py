@@ -7,7 +7,7 @@ from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import asides, scope
 from ctrlsimp_cli.splitting.clause import TENSED, Clause, child, has_comma, opens_with, word_count
-from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words, followed_by
+from ctrlsimp_cli.splitting.cut import Anchor, Cut, Relation, Words, followed_by
 from ctrlsimp_cli.splitting.inflection import tensed_form
 from ctrlsimp_cli.splitting.reference import has_plural_subject, is_plural, refer_to_subject
 
@@ -54,7 +54,7 @@ def _closing_cut(left: Clause, core: Words, body: Tokens) -> Cut | None:
         return followed_by(core, [*this_is, body[0], "true", body[1:]])
     if _gives_reason(body):
         return followed_by(core, [*this_is, body], "cause")
-    if opens_with(body, *_CONCESSIONS) and body[1].tag_ != "VBG":
+    if opens_with(body, *_CONCESSIONS) and not any(word.tag_ == "VBG" for word in body[:4]):
         return followed_by(core, [*this_is, body], "contrast")
     if opens_with(body, "regardless of"):
         return Cut("elaboration", (core, [*this_is, "true", body]), None, Anchor.MAIN_CLAUSE)
@@ -110,12 +110,13 @@ def opening_phrase(clause: Clause) -> Iterator[Cut]:
     if not _is_plain_phrase(body) or main.verb.conjuncts or scope.is_reported(clause.tokens):
         return
     # "Despite his age, Lee ran" reads well turned round; "Despite Lee's age, he ran" does not.
-    points_back = any(word.lower_ in _PRONOUNS for word in main.subject)
+    points_back = any(word.lower_ in _PRONOUNS or word.tag_ == "PRP$" for word in main.subject)
     if points_back and any(word.pos_ == "PROPN" for word in body):
         return
     if opens_with(body, *_REASONS, *_CONCESSIONS) and not scope.is_conditional(rest):
         context = ["this", clause.be(), body] if _is_long(body) else None
-        yield followed_by([link, rest], context, "cause", last_resort=True)
+        relation: Relation = "cause" if opens_with(body, *_REASONS) else "contrast"
+        yield followed_by([link, rest], context, relation, last_resort=True)
     elif is_event(main) and _is_time_phrase(body):
         context = ["this happened", body] if _is_long(body) else None
         yield followed_by([link, rest], context, "time", last_resort=True)
@@ -203,7 +204,7 @@ def tells_time(body: Tokens) -> bool:
     if body[0].lower_ not in ("in", "on"):
         # "After leaving" needs its subject, and "day after day" is one phrase.
         is_gerund = any(word.text.endswith("ing") for word in body[1:3])
-        return not is_gerund and (not body.start or body[1].text != body[0].nbor(-1).text)
+        return not is_gerund and body[1:2].text != body.doc[max(body.start - 1, 0)].text
     noun = child(body[0], "pobj")
     return noun is not None and noun.ent_type_ == "DATE"
 

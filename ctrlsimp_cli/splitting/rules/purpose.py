@@ -32,7 +32,8 @@ def closing_purpose(clause: Clause) -> Iterator[Cut]:
         if not (context := _aim(clause, word)):
             continue
         left, rest = clause.before(word), clause.since(word)
-        is_last = word.head.right_edge.i >= clause.tokens.end - 1 or word.lower_ in ("in", "so")
+        may_resume = has_comma(rest) or any(verb.i > word.i for verb in clause.verb.conjuncts)
+        is_last = word.head.right_edge.i >= clause.tokens.end - 1 or not may_resume
         if is_last and word_count(rest) >= _SHORTEST and holds_alone(Clause.of(left)):
             yield followed_by([left], context, "purpose", last_resort=word.tag_ == "TO")
         return

@@ -71,7 +71,7 @@ def _shows_plural(tensed: Token) -> bool | None:
 
 def _is_one_predicate(verb: Token, predicate: Tokens) -> bool:
     subjects = [word for word in verb.lefts if word.dep_.startswith("nsubj")]
-    if len(subjects) > 1 or _has_second_relative(predicate):
+    if len(subjects) > 1 or not len(predicate) or _has_second_relative(predicate):
         return False
     opens_well = predicate[0].pos_ in ("VERB", "AUX", "ADV", "PRON", "DET")
     return opens_well and not _has_second_verb(verb, predicate)

@@ -142,11 +142,9 @@ def _agrees(clause: Clause, verb: Token) -> bool:
 
 
 def _differs_in_number(clause: Clause, verb: Token) -> bool:
-    if verb.tag_ == "VBP":  # it may be a bare verb, mistagged
-        return False
     if verb.tag_ == "VBZ" or verb.text == "was":
         return has_plural_subject(clause)
-    return verb.text == "were" and not has_plural_subject(clause)
+    return verb.text in ("are", "were") and not has_plural_subject(clause)
 
 
 def _is_surely_verb(verb: Token) -> bool:
@@ -263,7 +261,7 @@ def _in_order(clause: Clause, lent: list[Token], right: Tokens, verb: Token, joi
     if lent:
         also = "also" if is_addition and clause.modal else ""
         hedges = [word for word in clause.verb.lefts if scope.is_hedged(clause.since(word)[:1])]
-        return [lent[0].lower_, also, *hedges, *(word.lower_ for word in lent[1:]), right]
+        return [lent[0].text, also, *hedges, *(word.text for word in lent[1:]), right]
     if is_addition and (right[0].lower_, verb.lemma_) == (clause.tensed.lower_, clause.verb.lemma_):
         return [right[0], "also", right[1:]] if right[0].pos_ == "AUX" else ["also", right]
     return [right]
