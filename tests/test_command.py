@@ -82,7 +82,7 @@ def test_presets_and_flags_reach_the_text(command):
 def test_a_deletion_is_shown_and_counted_only_when_asked_for(command, flags):
     text = (
         b"The old bridge, which was built by a local firm in the last years of the war, "
-        b"will close for repairs at the end of March."
+        b"will close to cars and lorries for repairs at the end of March."
     )
     arguments = (*flags.split(), "--no-paraphrase", "--diff")
     result = command("ctrlsimp", *arguments, stdin=text, FORCE_COLOR="1")
