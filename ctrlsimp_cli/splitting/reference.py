@@ -25,9 +25,11 @@ _PEOPLE = frozenset(
 )
 _AGENT_NOUN = re.compile(r"\w{2,}(?:er|or|ist|ian|ee|man|ess|ant|ect)$")
 _THINGS = frozenset(
-    "access answer aspect behavior border cancer center chapter color computer disorder effect "
-    "error factor fee grant layer letter list matter number order paper plant power process "
-    "project quarter river sector server success tower tree tumor water weather".split()
+    "access album answer aspect behavior book border cancer car center chapter city club "
+    "color company computer disorder effect error factor fee film game genus grant island "
+    "layer letter list matter novel number order paper plant power process project "
+    "quarter river school sector series server song species success tower town tree tumor "
+    "village water weather".split()
 )
 _TITLES = frozenset("Dr Miss Mr Mrs Ms Mx Professor".split())
 _NAMED_THINGS = frozenset("EVENT FAC GPE LAW LOC".split())
@@ -102,12 +104,15 @@ def _clear_pronoun(clause: Clause, noun: Token, predicate: Tokens) -> str | None
         if word.dep_ in ("dobj", "nsubj", "nsubjpass") or word.head.dep_ == "agent"
         if word.pos_ in ("NOUN", "PROPN") and is_plural(word) == plural
     ]
+    if plural and noun.tag_ == "NNPS" and not (child(noun, "det") or child(noun, "conj")):
+        return None  # "Rollins" only looks plural
     if plural:
         has_rival = any(may_be_person(word) == may_be_person(noun) for word in rivals)
         return None if has_rival and not child(noun, "conj") else "they"
     kind = child(clause.verb, "attr") if noun.pos_ == "PROPN" else None
     label = kind if kind is not None and kind.pos_ == "NOUN" else noun
-    if _names_someone(clause, noun) or may_be_person(label):
+    is_thing = label != noun and label.lemma_ in _THINGS  # whatever the name looks like
+    if not is_thing and (_names_someone(clause, noun) or may_be_person(label)):
         return _he_or_she(clause, noun, kind, predicate)
     return None if rivals and clause.verb.lemma_ != "have" else "it"
 
@@ -160,7 +165,8 @@ def _proper_name(noun: Token, name: Tokens) -> Words | None:
         if owner is None or owner.pos_ != "PROPN":
             return None
         name = noun.doc[name.start : owner.i + 1]
-    return ["the", name] if child(noun, "det", "poss") else [name]
+    has_role = any(word.pos_ == "NOUN" for word in noun.lefts)  # "the composer Ann Lee"
+    return ["the", name] if child(noun, "det", "poss") and not has_role else [name]
 
 
 def _surname(noun: Token) -> Words | None:
