@@ -19,16 +19,23 @@ _CLOSING_LINKS: dict[str, tuple[str, Relation]] = {
 }
 _OPENING_LINKS: dict[str, tuple[str, Relation]] = {
     "after": ("after that,", "time"),
+    "before": ("before that,", "time"),
+    "upon": ("at that point,", "time"),
+    "while": ("at the same time,", "time"),
     "in addition to": ("in addition,", "list"),
     "as well as": ("in addition,", "list"),
     "besides": ("in addition,", "list"),
     "despite": ("even so,", "contrast"),
     "by": ("in this way,", "cause"),
 }
-_STAGES_OF_LIFE = frozenset("attend live play serve spend stay study teach train work".split())
+_ONLY_IN_THE_PAST = ("after", "before", "by", "upon", "while")  # elsewhere they set terms
+_STAGES_OF_LIFE = frozenset(
+    "attend coach compete grow live play practice practise serve spend stay study teach tour "
+    "train work".split()
+)
 _UNITS = ("minute", "hour", "day", "week", "month", "year")
 _SHORTEST = 4  # words
-_LONGEST_SUBJECT = 5  # words
+_LONGEST_SUBJECT = 8  # words
 
 
 def sequence(clause: Clause) -> Iterator[Cut]:
@@ -50,7 +57,7 @@ def _took_place(clause: Clause, link: Token) -> bool:
     if not clause.is_past:  # "Staff wash before eating" only sets terms
         return link.text == "while" and link.nbor(-1).text == "," and not clause.has_frame
     # "Left before paying" does not say that anyone paid; "taught before moving" does say so.
-    return link.text != "before" or clause.verb.lemma_ in _STAGES_OF_LIFE
+    return link.lower_ != "before" or clause.verb.lemma_ in _STAGES_OF_LIFE
 
 
 def means(clause: Clause) -> Iterator[Cut]:
@@ -80,13 +87,17 @@ def opening_gerund(clause: Clause) -> Iterator[Cut]:
     if len(earlier_link) or word_count(clause.subject) > _LONGEST_SUBJECT:
         return
     opener = next((words for words in _OPENING_LINKS if opens_with(phrase, words)), None)
-    if opener is None or (opener in ("after", "by") and not clause.is_past):
+    if opener is None or (opener in _ONLY_IN_THE_PAST and not clause.is_past):
+        return
+    if opener == "before" and not _took_place(clause, phrase[0]):
         return
     body = phrase[len(opener.split()) :]
     is_specific = clause.subject[0].lower_ not in ("a", "an", "it", "there")
     predicate = _tensed(clause, body) if word_count(body) >= _SHORTEST else None
     again = refer_to_subject(clause, body)
-    if is_specific and predicate and again and not clause.is_passive:
+    # In "After mixing the paste, the wall was filled", someone else did the mixing.
+    is_doer = not clause.is_passive or clause.subject.text.lower() in ("he", "she", "i", "we")
+    if is_specific and predicate and again and is_doer and not has_comma(clause.subject):
         link, relation = _OPENING_LINKS[opener]
         second = [link, *again, main.doc[clause.subject.end : main.end]]
         first = [clause.subject, *predicate]

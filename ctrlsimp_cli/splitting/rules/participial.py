@@ -13,6 +13,7 @@ from ctrlsimp_cli.splitting.clause import (
     auxiliaries,
     child,
     has_comma,
+    in_brackets,
     opens_with,
     word_count,
 )
@@ -22,8 +23,10 @@ from ctrlsimp_cli.splitting.inflection import tensed_form
 from ctrlsimp_cli.splitting.reference import has_plural_subject, refer_to_subject
 
 _STATES = frozenset(
-    "abbreviate associate base call cause characterise characterize compose consider design know "
-    "locate make measure own refer shorten situate spell surround term use".split()
+    "abbreviate affiliate aim associate base border bound call cause characterise characterize "
+    "compose connect consider credit dedicate derive design devote find headquarter intend know "
+    "link locate make mark measure note operate own refer regard relate set shorten situate speak "
+    "spell surround term use".split()
 )
 _EVENTS = frozenset(
     "adopt bear build complete construct create develop direct discover enact establish form found "
@@ -34,6 +37,11 @@ _RESULTS = frozenset(
     "allow cause contribute create enable force give increase indicate lead leave make mean "
     "prevent prompt reduce reflect result suggest".split()
 )
+# What a thing is or undergoes, so that no unnamed doer can be meant.
+_OF_THE_SUBJECT = frozenset(
+    "become comprise consist contain cover earn feature lie measure peak reach receive remain "
+    "span stand star stretch weigh win".split()
+)
 _PREPOSITIONS = frozenset(
     "according assuming barring based beginning combined compared concerning considering coupled "
     "depending excluding followed following given including pending provided providing ranging "
@@ -41,12 +49,13 @@ _PREPOSITIONS = frozenset(
     "consistent contrary due prior pursuant subsequent relative such subject".split()
 )
 _EARLIER = frozenset("first formerly initially once originally previously".split())
+_IN_THE_END = frozenset("effectively eventually finally greatly often ultimately".split())
 _CLAUSES = ("conj", "ccomp", "advcl", "relcl")
 _SITED = frozenset({"locate", "situate"})
 _YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 _LEMMAS = {"founded": "found", "born": "bear"}
 _SHORTEST = 3  # words
-_LONGEST_SUBJECT = 6  # words
+_LONGEST_SUBJECT = 10  # words
 
 
 def tensed_predicate(clause: Clause, body: Tokens, word: Token, *, plural: bool) -> Words | None:
@@ -129,6 +138,8 @@ def opening_participle(clause: Clause) -> Iterator[Cut]:
     is_specific = clause.noun.pos_ in ("PROPN", "PRON") or opens_with(clause.subject, "the", "this")
     if len(link) or clause.modal or not is_specific or scope.is_reported(main):
         return
+    if has_comma(clause.subject):
+        return
     predicate, again = _opening_predicate(clause, body), refer_to_subject(clause, body)
     if predicate and again and word_count(clause.subject) <= _LONGEST_SUBJECT:
         parts = ([clause.subject, *predicate], [*again, main.doc[clause.subject.end : main.end]])
@@ -139,8 +150,10 @@ def _opening_predicate(clause: Clause, body: Tokens) -> Words | None:
     if opens_with(body, "having") and len(body) > 1 and body[1].tag_ == "VBN" and clause.is_past:
         return ["had", body[1:]]
     word = _leading_word(body)
-    if word is None or (word.tag_ == "VBG" and not clause.is_past):
+    if word is None:
         return None
+    if word.tag_ == "VBG" and not clause.is_past and word.lemma_ not in _OF_THE_SUBJECT:
+        return None  # "Turning left, you see the church" only sets terms
     return tensed_predicate(clause, body, word, plural=has_plural_subject(clause))
 
 
@@ -180,8 +193,27 @@ def closing_participle(clause: Clause) -> Iterator[Cut]:
             continue
         if word.tag_ == "VBG":
             yield from _closing_action(left, aside, word)
-        elif not (has_comma(body) or has_comma(left.after(left.verb))):
+        elif not (_may_hold_more(body) or _has_break(left.after(left.verb))):
             yield from _closing_state(left, aside, word)
+
+
+def _may_hold_more(body: Tokens) -> bool:
+    """Whether a comma in `body` may start something that is not part of the phrase."""
+    comma = next((word for word in body if word.text in (",", ";")), None)
+    if comma is None or not has_comma(body):
+        return False
+    rest = body.doc[comma.i : body.end]
+    return any(word.pos_ in ("VERB", "AUX") or word.text == ";" for word in rest)
+
+
+def _has_break(words: Tokens) -> bool:
+    """Whether it has a comma other than those of "Leeds, England" and "May 4, 1990"."""
+    marks = (w for w in words if w.text in (",", ";") and not in_brackets(words, w))
+    return not all(mark.text == "," and _is_in_place_or_date(mark) for mark in marks)
+
+
+def _is_in_place_or_date(comma: Token) -> bool:
+    return {comma.nbor(-1).ent_type_, comma.nbor().ent_type_} in ({"GPE"}, {"DATE"})
 
 
 def _closing_state(left: Clause, aside: Aside, word: Token) -> Iterator[Cut]:
@@ -211,21 +243,34 @@ def _closing_action(left: Clause, aside: Aside, word: Token) -> Iterator[Cut]:
     is_unsure = word.lemma_ in ("make", "give", "leave") and not has_outcome
     if is_unsure or any(other.tag_ == "MD" for other in predicate):
         return
-    if word.lemma_ in _RESULTS:
-        words = tensed_predicate(left, aside.body, word, plural=False)
-        if words and word == aside.body[0] and not child(word, "prt"):
+    is_marked_result = aside.body[0].lower_ in ("thereby", "thus") and word == aside.body[1]
+    if word.lemma_ in _RESULTS or (is_marked_result and left.is_passive):
+        body = aside.body[1:] if is_marked_result else aside.body
+        words = tensed_predicate(left, body, word, plural=False)
+        is_first = word == body[0] or (word == body[1] and body[0].lower_ in _IN_THE_END)
+        if words and is_first and not child(word, "prt"):
             yield followed_by(aside.rest, ["this", *words], "cause", Anchor.LAST_WORDS)
-    elif word.dep_ == "advcl" and _has_one_doer(left):
+    elif (word.dep_ == "advcl" and _has_one_doer(left)) or _tells_of_subject(left, word):
         subject = refer_to_subject(left, predicate)
         words = tensed_predicate(left, aside.body, word, plural=has_plural_subject(left))
         if subject and words:
             yield followed_by(aside.rest, [*subject, *words], points_at=Anchor.SUBJECT)
 
 
+def _tells_of_subject(left: Clause, word: Token) -> bool:
+    """As in "The song was released in May, reaching number one"."""
+    kind = child(left.verb, "attr")
+    is_on_subject = word.head == left.verb or (kind is not None and word.head == kind)
+    predicate = left.after(left.verb)
+    has_rival = any(other.dep_ in ("nsubj", "nsubjpass", "agent") for other in predicate)
+    is_stated = not (scope.is_negated(left.tokens) or left.modal or child(left.verb, "expl"))
+    return word.lemma_ in _OF_THE_SUBJECT and is_on_subject and is_stated and not has_rival
+
+
 def _has_one_doer(clause: Clause) -> bool:
     """Whether a participle after `clause` can only belong to its subject and its verb."""
     predicate = clause.after(clause.verb)
-    if clause.is_passive or has_comma(predicate) or scope.is_negated(clause.tokens):
+    if clause.is_passive or _has_break(predicate) or scope.is_negated(clause.tokens):
         return False
     return not any(
         word.tag_ == "VBG" or (word.tag_.startswith("VB") and word.dep_ in _CLAUSES)

@@ -4,12 +4,21 @@
 are costly" does not, and gives no candidate. Nor is a restrictive clause ever dropped.
 """
 
+import re
 from collections.abc import Iterator
 
 from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
-from ctrlsimp_cli.splitting.clause import Clause, auxiliaries, child, has_comma, phrase, word_count
+from ctrlsimp_cli.splitting.clause import (
+    Clause,
+    auxiliaries,
+    child,
+    has_comma,
+    opens_with,
+    phrase,
+    word_count,
+)
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words
 from ctrlsimp_cli.splitting.reference import (
     has_plural_subject,
@@ -31,9 +40,22 @@ _EMPTY_NOUNS = frozenset(
     "amount area factor fact form individual kind number one part people person place point "
     "situation sort state term thing time type way word".split()
 )
-_KINDS = frozenset("breed form genus group kind species type variety".split())
+_KINDS = frozenset(
+    "branch brand breed class family form genre genus group kind series species style subgenre "
+    "suite type variety".split()
+)
+_SITES = frozenset(
+    "area building city country district island park region room site town venue village".split()
+)
+_SETTINGS = frozenset(
+    "condition disease disorder experiment film game method procedure process sport study system "
+    "technique trial".split()
+)
+_BEARINGS = re.compile(r"(?:north|south)?-?(?:east|west)?|centre|center|coast|state|region")
+_NUMBERS = frozenset("one two three four five six seven eight nine ten several".split())
 _RESULTING = frozenset("follow include lead result use".split())  # their subject is unsure
 _PLACES = ("GPE", "LOC")
+_AMOUNTS = ("DATE", "MONEY", "PERCENT", "QUANTITY", "TIME")
 _SHORTEST = 4  # words, on either side
 
 
@@ -46,7 +68,7 @@ def restrictive_relative(clause: Clause) -> Iterator[Cut]:
         elif first.tag_ == "PRP" and not child(verb, "dobj", "xcomp", "ccomp", "conj", "attr"):
             context = _as_object(clause, noun, verb)
         else:
-            context = _as_setting(clause, noun, first, name)
+            context = _as_setting(clause, noun, first)
         if context:
             yield _cut(clause, noun, verb, context)
 
@@ -58,7 +80,8 @@ def _as_subject(clause: Clause, noun: Token, verb: Token, name: Words) -> Words 
         return None
     if noun.dep_ == "attr" and plural != has_plural_subject(clause):
         return None
-    return None if pronoun.text == "who" and name == ["it"] else [*name, clause.after(pronoun)]
+    again = _this(noun) if pronoun.text == "who" and name == ["it"] else name
+    return [*again, clause.after(pronoun)] if again else None
 
 
 def _as_object(clause: Clause, noun: Token, verb: Token) -> Words | None:
@@ -69,19 +92,39 @@ def _as_object(clause: Clause, noun: Token, verb: Token) -> Words | None:
     return [upto, "them" if is_plural(noun) else "it", clause.after(verb)]
 
 
-def _as_setting(clause: Clause, noun: Token, first: Token, name: Words) -> Words | None:
+def _as_setting(clause: Clause, noun: Token, first: Token) -> Words | None:
     """… a film in which she plays a spy. → In the film, she plays a spy."""
-    if noun.dep_ == "attr" or first.text != "in" or first.nbor().text != "which":
+    is_where = first.text == "where"
+    if not (is_where or opens_with(clause.since(first), "in which", "during which")):
         return None
-    rest = clause.after(first.nbor())
-    return ["in", *(["them"] if name == ["they"] else name), ",", rest] if Clause.of(rest) else None
+    rest = clause.after(first if is_where else first.nbor())
+    name = _this(noun) if noun.dep_ == "attr" else refer_to(noun)
+    if not name or not Clause.of(rest) or noun.lemma_ in _EMPTY_NOUNS - _SITES:
+        return None
+    if not is_where:
+        return [first, *name, ",", rest]
+    if noun.lemma_ in _SITES:
+        return ["there,", rest]
+    return ["in", *name, ",", rest] if noun.lemma_ in _SETTINGS else None
+
+
+def _this(noun: Token) -> Words | None:
+    """As in "this disorder" and "this type of memory": "this type" alone says too little."""
+    kind = child(noun, "prep") if noun.lemma_ in _KINDS else None
+    if kind is not None and kind.text == "of" and noun.tag_ == "NN":
+        what = child(kind, "pobj")
+        is_simple = what is not None and what.tag_ == "NN" and not child(what, "det", "conj")
+        return ["this", noun.doc[noun.i : what.i + 1]] if what and is_simple else None
+    name = refer_to(noun)
+    return ["this", *name[1:]] if name and name[0] == "the" else name
 
 
 def restrictive_participle(clause: Clause) -> Iterator[Cut]:
     """Ely is a small city built on a hill. → Ely is a small city. It was built on a hill."""
     for noun, verb, name in _modified(clause, "acl"):
         only_names = verb.lemma_ in ("call", "name") and not child(verb, "prep")
-        if not is_bare_participle(verb) or only_names or verb.lemma_ in _RESULTING:
+        is_unsure = verb.lemma_ in _RESULTING and not (verb.tag_ == "VBN" and noun.dep_ == "attr")
+        if not is_bare_participle(verb) or only_names or is_unsure:
             continue
         plural = has_plural_subject(clause) if noun.dep_ == "attr" else is_plural(noun)
         if predicate := tensed_predicate(clause, clause.since(verb.left_edge), verb, plural=plural):
@@ -91,8 +134,10 @@ def restrictive_participle(clause: Clause) -> Iterator[Cut]:
 def _cut(clause: Clause, noun: Token, verb: Token, context: Words) -> Cut:
     anchor = Anchor.SUBJECT if noun.dep_ == "attr" else Anchor.LAST_WORDS
     is_telling = word_count(noun.doc[noun.left_edge.i : noun.i]) > 1
+    # "Found two trials" may be read as the full count, and half a definition as the whole.
+    is_stiff = not is_telling or _is_counted(noun) or _is_definition(clause, noun)
     parts = ([clause.before(verb.left_edge)], context)
-    return Cut("elaboration", parts, None, anchor, last_resort=not is_telling)
+    return Cut("elaboration", parts, None, anchor, last_resort=is_stiff)
 
 
 def _modified(clause: Clause, label: str) -> Iterator[tuple[Token, Token, Words]]:
@@ -100,31 +145,48 @@ def _modified(clause: Clause, label: str) -> Iterator[tuple[Token, Token, Words]
     if clause.has_frame and not clause.is_past:
         return
     for verb in clause.after(clause.verb):
-        if verb.dep_ != label or not _closes_sentence(clause, verb):
+        if verb.dep_ != label:
+            continue
+        noun = _head_meant(clause, verb)
+        if not _closes_sentence(clause, noun, verb):
             continue
         left = Clause.of(clause.before(verb.left_edge))
         if left is None or not left.is_plain_fact or scope.has_open_clause(left.tokens, left.verb):
             continue
         if min(word_count(phrase(verb)) + 1, word_count(left.tokens)) < _SHORTEST:
             continue
-        noun = _head_meant(clause, verb)
-        if not _is_introduced(left, noun) or not _is_attached(noun, verb.left_edge):
+        if not _is_introduced(left, noun) or not _is_attached(noun, verb):
             continue
         if name := _new_name(left, noun):
             yield noun, verb, name
 
 
-def _closes_sentence(clause: Clause, verb: Token) -> bool:
+def _closes_sentence(clause: Clause, noun: Token, verb: Token) -> bool:
     start = verb.left_edge
-    if start.i <= verb.head.i or _goes_on(clause, verb) or scope.is_enclosed(clause.tokens, start):
+    if start.i <= verb.head.i or scope.is_enclosed(clause.tokens, start):
         return False
     if any(w.text in ("which", "that") and w.nbor(-1).text == "," for w in phrase(verb)[1:]):
+        return False
+    if noun == child(clause.verb, "attr") and _stays_on_subject(clause, noun, verb):
+        return True
+    if _goes_on(clause, verb):
         return False
     return verb.right_edge.i >= clause.tokens.end - 1 or not has_comma(clause.after(verb))
 
 
-def _is_attached(noun: Token, start: Token) -> bool:
+def _stays_on_subject(clause: Clause, noun: Token, verb: Token) -> bool:
+    """In "X is a Y that …", what follows is said of X, whichever verb it hangs on."""
+    rest = clause.after(verb.right_edge)
+    if verb.tag_ == "VBG" and verb.left_edge == verb and verb.nbor().pos_ in ("NOUN", "ADJ"):
+        return False  # "an award winning band"
+    has_second_noun = any(_is_indefinite(other) and other.i > verb.i for other in noun.conjuncts)
+    has_clause = any(word.dep_ in ("nsubj", "nsubjpass") or word.text == ";" for word in rest)
+    return not (child(clause.verb, "expl") or has_second_noun or has_clause)
+
+
+def _is_attached(noun: Token, verb: Token) -> bool:
     """Whether nothing stands between `noun` and its clause that could claim the clause."""
+    start = verb.left_edge
     between = noun.doc[noun.i + 1 : start.i]
     if any(word.text == "," for word in between):
         return False
@@ -135,14 +197,36 @@ def _is_attached(noun: Token, start: Token) -> bool:
         return True
     if start.text == "who":
         return not any(map(may_be_person, others))
-    return noun.dep_ == "attr" and others[-1].ent_type_ in _PLACES  # no clause narrows "Kent" down
+    if _only_agrees_with(noun, verb, others):
+        return True
+    if noun.dep_ != "attr":
+        return False
+    # No clause narrows a name down.
+    return others[-1].ent_type_ in _PLACES or all(map(_is_name, others))
+
+
+def _is_name(noun: Token) -> bool:
+    if noun.pos_ == "NOUN":  # "the south of France"
+        return bool(_BEARINGS.fullmatch(noun.lower_)) and child(noun, "prep") is not None
+    return noun.pos_ == "PROPN" and (noun.ent_type_ in _PLACES or not child(noun, "det"))
+
+
+def _only_agrees_with(noun: Token, verb: Token, others: list[Token]) -> bool:
+    """In "a disease of the lungs that causes", the verb's number rules out the lungs."""
+    tensed = [*auxiliaries(verb), verb][0]
+    is_subject = verb.left_edge.dep_ in ("nsubj", "nsubjpass") and verb.left_edge.tag_ == "WDT"
+    is_singular = tensed.tag_ == "VBZ" or tensed.text == "was"
+    return is_subject and is_singular and not is_plural(noun) and all(map(is_plural, others))
 
 
 def _new_name(left: Clause, noun: Token) -> Words | None:
     if noun.dep_ != "attr" or left.subject.text.lower() == "there":
         return refer_to(noun)
     name = refer_to_subject(left, left.tokens[:0])
-    return None if name == ["it"] and may_be_person(noun) else name
+    is_unclear = name == ["it"] and may_be_person(noun) and left.subject.text.lower() != "it"
+    # The tagger takes "Polydor Records" for a person, and "Records" for a surname.
+    is_misnamed = name == [left.noun] and len(left.subject) > 1 and not may_be_person(noun)
+    return _this(noun) if not name or is_unclear or is_misnamed else name
 
 
 def _head_meant(clause: Clause, verb: Token) -> Token:
@@ -151,7 +235,11 @@ def _head_meant(clause: Clause, verb: Token) -> Token:
     if kind is None or not kind.is_ancestor(noun):
         return noun
     is_place = noun.ent_type_ in _PLACES and verb.dep_ == "acl"
-    return kind if is_place or (kind.lemma_ in _KINDS and noun.head.head == kind) else noun
+    is_bearing = noun.pos_ == "NOUN" and _is_name(noun) and verb.dep_ == "acl"
+    is_of_kind = kind.lemma_ in _KINDS and noun.head.head == kind and noun.head.text == "of"
+    others = [word for word in noun.doc[kind.i : verb.left_edge.i] if word.dep_ == "pobj"]
+    agrees = bool(others) and _is_indefinite(kind) and _only_agrees_with(kind, verb, others)
+    return kind if is_place or is_bearing or is_of_kind or agrees else noun
 
 
 def _goes_on(clause: Clause, verb: Token) -> bool:
@@ -161,13 +249,36 @@ def _goes_on(clause: Clause, verb: Token) -> bool:
 
 
 def _is_introduced(left: Clause, noun: Token) -> bool:
-    if noun.pos_ != "NOUN" or (noun.lemma_ in _EMPTY_NOUNS and not child(noun, "prep")):
+    is_filled = child(noun, "prep") or (noun.dep_ == "attr" and child(noun, "amod", "compound"))
+    if noun.pos_ != "NOUN" or (noun.lemma_ in _EMPTY_NOUNS and not is_filled):
         return False
     if noun.dep_ != "attr":
-        return _is_new_object(noun) and _tells_of_real_case(left)
-    is_definition = left.subject[0].lower_ in ("a", "an")
+        is_new = _is_new_object(noun) or (left.is_past and _is_counted(noun))
+        return is_new and _tells_of_real_case(left)
+    if _is_empty_definition(left, noun):
+        return False
     is_bare = noun.tag_ == "NNS" and not child(noun, "det", "poss", "nummod", "conj")
-    return (_is_indefinite(noun) or is_bare) and not is_definition
+    return _is_indefinite(noun) or is_bare
+
+
+def _is_definition(clause: Clause, noun: Token) -> bool:
+    return noun.dep_ == "attr" and opens_with(clause.subject, "a", "an")
+
+
+def _is_empty_definition(left: Clause, noun: Token) -> bool:
+    """As in "a serious breach is a breach", which says nothing without its clause."""
+    is_repeated = any(word.lemma_ == noun.lemma_ for word in left.subject)
+    is_plain = not child(noun, "amod", "compound")
+    if _is_definition(left, noun):
+        return is_repeated or is_plain
+    return is_repeated and is_plain and not child(noun, "prep")
+
+
+def _is_counted(noun: Token) -> bool:
+    first = noun.left_edge
+    has_number = first.lower_ in _NUMBERS or (first.is_digit and noun.tag_ == "NNS")
+    is_object = noun.dep_ == "dobj" and noun.head.dep_ == "ROOT" and not child(noun, "conj")
+    return has_number and is_object and noun.ent_type_ not in _AMOUNTS
 
 
 def _is_new_object(noun: Token) -> bool:
