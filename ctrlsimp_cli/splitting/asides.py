@@ -68,16 +68,27 @@ def opening_phrase(clause: Clause) -> tuple[Tokens, Tokens, Tokens] | None:
 
 
 def _between_commas(clause: Clause) -> Iterator[Aside]:
-    for comma in clause.tokens[1:-2]:
-        if comma.text != "," or scope.is_enclosed(clause.tokens, comma):
+    for comma in clause.tokens[1:-1]:
+        if comma.text != "," or _is_enclosed(clause, comma):
             continue
         if aside := _after_comma(clause, comma):
             yield aside
 
 
+def _is_enclosed(clause: Clause, comma: Token) -> bool:
+    """Not after a range, nor after a dash or colon in brackets that have closed."""
+    tokens = clause.tokens
+    if not scope.is_enclosed(tokens, comma):
+        return False
+    marks = [t for t in clause.before(comma) if t.text == ":" or is_dash(t) or "—" in t.text]
+    return in_brackets(tokens, comma) or not all(in_brackets(tokens, mark) for mark in marks)
+
+
 def _after_comma(clause: Clause, comma: Token) -> Aside | None:
     is_in_quotation = comma.nbor().text in '"”’' and not comma.whitespace_
     mark = comma.nbor() if is_in_quotation else comma
+    if not len(clause.after(mark)):
+        return None
     before = clause.before(mark.nbor() if is_in_quotation else mark)
     head, doc = _head_after(mark), comma.doc
     if head.dep_ == "ROOT" or head == clause.verb:
@@ -112,7 +123,16 @@ def _closed_by_comma(clause: Clause, before: Tokens, mark: Token, rest: Tokens) 
     if after[0].pos_ == "CCONJ" and after[0].head == clause.verb:
         joins_clause = len(after) > 1 and after[1].pos_ != "VERB"
         return Aside(before, mark, body, after, keeps_comma=joins_clause)
+    if _resumes_after_noun_phrase(clause, body, after):
+        return Aside(before, mark, body, after)
     return None  # anything else that follows could as well belong to the aside
+
+
+def _resumes_after_noun_phrase(clause: Clause, body: Tokens, after: Tokens) -> bool:
+    """As in "She sold Acme, a small firm, to Lee": the aside has no verb to claim "to Lee"."""
+    is_verbless = len(body) > 0 and all(word.pos_ not in ("VERB", "AUX") for word in body)
+    goes_on = after[0].pos_ == "ADP" and after[0].head == clause.verb and not has_comma(after)
+    return is_verbless and goes_on and body.root.dep_ == "appos" and after[0].lower_ != "with"
 
 
 def _may_resume(body: Tokens) -> bool:

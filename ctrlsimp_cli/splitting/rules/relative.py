@@ -10,6 +10,7 @@ from ctrlsimp_cli.splitting.asides import Aside, asides
 from ctrlsimp_cli.splitting.clause import TENSED, Clause, auxiliaries, child, opens_with
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Relation, Words, followed_by
 from ctrlsimp_cli.splitting.describing import Description, describe, follows_subject, is_asserted
+from ctrlsimp_cli.splitting.reference import may_be_person, possible_antecedents
 
 _ADVERBS = {
     "where": "there,",
@@ -26,6 +27,7 @@ _ADVERBS = {
 _COMMENTING = frozenset(
     "allow cause create enable explain help lead make mean result suggest".split()
 )
+_ARRIVING = ("attend", "enter", "reach", "visit")
 _PLACES = ("GPE", "LOC", "FAC", "ORG")
 
 
@@ -60,6 +62,14 @@ def _with_subject_pronoun(clause: Clause, aside: Aside) -> Iterator[Cut]:
         yield from describe(
             clause, aside, lambda noun, _: [*noun, predicate], plural=plural, person=person
         )
+    elif not (person or plural or len(aside.after)) and _is_dated_fact(clause, aside):
+        context: Words = ["this", predicate]
+        yield followed_by(aside.rest, context, points_at=Anchor.LAST_WORDS, last_resort=True)
+
+
+def _is_dated_fact(clause: Clause, aside: Aside) -> bool:
+    """In "a song in 1990, which sold well", "this" reaches past the year as "which" does."""
+    return aside.noun.ent_type_ == "DATE" and is_asserted(clause, aside)
 
 
 def _shows_plural(tensed: Token) -> bool | None:
@@ -74,6 +84,7 @@ def _is_one_predicate(verb: Token, predicate: Tokens) -> bool:
     if len(subjects) > 1 or not len(predicate) or _has_second_relative(predicate):
         return False
     opens_well = predicate[0].pos_ in ("VERB", "AUX", "ADV", "PRON", "DET")
+    opens_well = opens_well or opens_with(predicate, "in turn", "in fact")
     return opens_well and not _has_second_verb(verb, predicate)
 
 
@@ -125,7 +136,9 @@ def _states_fact(clause: Clause, aside: Aside, opener: str, sub: Clause) -> bool
     """Not in "We pay costs, where they are fair", which sets a condition."""
     noun = aside.noun
     if opener == "where":
-        return _is_place(noun) and aside.before[-1] == noun and not clause.modal
+        is_last = aside.before[-1] == noun or aside.before[-1].text == ")"
+        is_place = _is_place(noun) or (sub.is_past and _is_reached(noun))
+        return is_place and is_last and not clause.modal and not _may_be_proviso(noun, sub)
     if opener == "when":
         return sub.is_past and (noun.ent_type_ in ("DATE", "TIME", "EVENT") or noun.like_num)
     return True
@@ -136,12 +149,27 @@ def _is_place(noun: Token) -> bool:
     return noun.ent_type_ in _PLACES or (is_located and noun.tag_ != "NNS")
 
 
+def _is_reached(noun: Token) -> bool:
+    return noun.dep_ == "dobj" and noun.head.lemma_ in _ARRIVING
+
+
+def _may_be_proviso(noun: Token, sub: Clause) -> bool:
+    """As in "We pay it into the account, where the claim is fair"."""
+    is_verdict = sub.verb.lemma_ == "be" and sub.tokens[-1].dep_ == "acomp"
+    return is_verdict and noun.ent_type_ not in ("GPE", "LOC", "FAC")
+
+
 def _with_pronoun_inside(clause: Clause, aside: Aside, index: int) -> Iterator[Cut]:
     lead, pronoun, rest = aside.body[:index], aside.body[index], aside.body[index + 1 :]
     person = pronoun.text == "whom"
     if index == 0 and pronoun.text == "whose":
+        is_thing = not any(map(may_be_person, possible_antecedents(aside.noun)))
         yield from describe(
-            clause, aside, lambda noun, many: [*_owner(noun, many), rest], person=True
+            clause,
+            aside,
+            lambda noun, many: [*_owner(noun, many), rest],
+            person=not is_thing,
+            by_name=is_thing,
         )
     elif index == 0 and (description := _as_object(pronoun, rest)):
         yield from describe(clause, aside, description, person=person, by_name=True)
