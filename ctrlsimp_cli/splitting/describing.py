@@ -77,20 +77,13 @@ def _about_last_words(
 ) -> Words | None:
     if plural is None:
         numbers = {is_plural(noun) for noun in nouns}
-        if len(numbers) != 1 and not _is_one_in_the_past(aside, nouns):
+        if len(numbers) != 1:
             return None
-        plural = is_plural(nouns[0])
+        plural = numbers.pop()
     elif name := _proper_name_or_it(clause, aside, nouns):
         return description(name, plural)
     # "This", like "which", may stand for a noun or for the clause.
     return description(["these" if plural else "this"], plural)
-
-
-def _is_one_in_the_past(aside: Aside, nouns: list[Token]) -> bool:
-    """In "a school for girls in Ely, which shut", "this" fits the nearest and the farthest."""
-    if not nouns or aside.head.tag_ != "VBD" or any(noun.conjuncts for noun in nouns):
-        return False
-    return not (is_plural(nouns[0]) or is_plural(nouns[-1]))
 
 
 def _proper_name_or_it(clause: Clause, aside: Aside, nouns: list[Token]) -> Words | None:
