@@ -11,9 +11,21 @@ from ctrlsimp_cli.splitting.clause import Clause, child, has_comma, opens_with, 
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Relation, Words, followed_by
 
 _CONCESSIONS = ("although", "though", "even though", "whereas")
-_CLOSERS = frozenset("after although as because before since though whereas while".split())
+_CLOSERS = frozenset(
+    "after although as because before since though until when whereas while".split()
+)
 _THIRD_PERSON = frozenset("he her him his it its she their them they".split())
 _LINKS_BEFORE_IF = ("", "but", "for example,", "for instance,", "however,")
+_IN_PART = frozenset("largely mainly mostly partially partly primarily".split())
+_MANNER = frozenset(
+    "again away dramatically early here quickly rapidly sharply slowly there well".split()
+)
+_EASE = frozenset("difficult easy hard impossible".split())
+# After these, "if" means "whether", or what would please someone.
+_TAKE_IF = frozenset(
+    "appreciate ask be check consider decide determine know learn matter mind see show tell "
+    "test wonder".split()
+)
 _LONG_CLAUSE = 6  # words
 
 
@@ -31,9 +43,37 @@ def opening_clause(clause: Clause) -> Iterator[Cut]:
     relation, word = sense
     if link.text.lower().startswith(("but", "however", "yet", "so")) and relation != "time":
         return
+    if _points_ahead(sub, clause):
+        yield from _turned_round(clause, relation, [link, main], body, sub)
+        return
     parts: tuple[Words, Words] = [link, sub.tokens], [word, main]
     core = None if relation == "contrast" else [link, main]
     yield Cut(relation, parts, core, context_first=True, last_resort=opens_with(body, "when"))
+
+
+def _points_ahead(sub: Clause, whole: Clause) -> bool:
+    """A split of "Although he was ill, Lee came" cannot start with "He"."""
+    has_pronoun = any(word.lower_ in _THIRD_PERSON for word in sub.subject)
+    return has_pronoun and whole.subject[:1].text.lower() not in _THIRD_PERSON
+
+
+def _turned_round(
+    whole: Clause, relation: Relation, main: Words, body: Tokens, sub: Clause
+) -> Iterator[Cut]:
+    """Although he was ill, Lee came. → Lee came. This was so even though he was ill."""
+    if whole.noun is None or whole.verb.conjuncts or opens_with(body, "while", "whereas"):
+        return
+    if relation != "contrast" and scope.has_open_clause(whole.tokens, whole.verb):
+        return
+    if child(whole.verb, "ccomp"):
+        return
+    links: dict[Relation, Words] = {
+        "contrast": ["this", whole.be(), "so even though"],
+        "cause": ["this", whole.be(), "because"],
+        "time": ["this was", body[0]],
+    }
+    parts = main, [*links[relation], sub.tokens]
+    yield Cut(relation, parts, None, Anchor.MAIN_CLAUSE, last_resort=True)
 
 
 def _sense(body: Tokens, sub: Clause, whole: Clause) -> tuple[Relation, str] | None:
@@ -47,36 +87,86 @@ def _sense(body: Tokens, sub: Clause, whole: Clause) -> tuple[Relation, str] | N
         return "time", "after that,"
     if opens_with(body, "when") and is_story and word_count(sub.tokens) >= _LONG_CLAUSE:
         return "time", "at that time," if sub.verb.lemma_ == "be" else "when this happened,"
+    if opens_with(body, "as", "while") and is_story and word_count(sub.tokens) >= _LONG_CLAUSE:
+        return ("time", "at the same time,") if sub.verb.tag_ == "VBG" else None
+    if opens_with(body, "once") and is_story:
+        return "time", "after that,"
     return None
 
 
 def condition(clause: Clause) -> Iterator[Cut]:
     """If you pay late, we add a fee. → Suppose you pay late. In that case, we add a fee."""
     if not (found := _opening(clause)):
+        yield from _closing_condition(clause)
         return
     link, body, sub, main = found
-    if not opens_with(body, "if") or link.text.lower() not in _LINKS_BEFORE_IF:
+    is_general = opens_with(body, "when", "whenever", "where") and _is_general(sub, clause)
+    if not (opens_with(body, "if") or is_general) or link.text.lower() not in _LINKS_BEFORE_IF:
         return
-    has_would = clause.modal is not None and clause.modal.lower_ == "would"
-    if (has_would or not sub.is_past) and word_count(sub.tokens) >= _LONG_CLAUSE:
+    if _can_be_supposed(sub, clause) and not _points_ahead(sub, clause):
         outcome = main[1:] if opens_with(main, "then") else main
         parts: tuple[Words, Words] = [link, "suppose", sub.tokens], ["in that case,", outcome]
         yield Cut("condition", parts, None, Anchor.MAIN_CLAUSE, last_resort=True)
 
 
+def _is_general(sub: Clause, whole: Clause) -> bool:
+    """Whether "when" means "each time". With a name, it tells a plot."""
+    has_name = any(word.pos_ == "PROPN" and word == sub.noun for word in sub.subject)
+    return not (sub.is_past or whole.is_past or has_name)
+
+
+def _can_be_supposed(sub: Clause, whole: Clause) -> bool:
+    """In a story, "if" tells what used to happen."""
+    has_second_if = any(
+        word.lower_ in ("if", "when") and word.nbor(-1).pos_ == "CCONJ" for word in sub.tokens
+    )
+    has_would = whole.modal is not None and whole.modal.lower_ == "would"
+    is_open = has_would or not sub.is_past or (sub.subject.text == "you" and not whole.is_past)
+    return is_open and not has_second_if and word_count(sub.tokens) >= _LONG_CLAUSE
+
+
+def _closing_condition(clause: Clause) -> Iterator[Cut]:
+    """We add a fee if you pay late. → Suppose you pay late. In that case, we add a fee."""
+    mark = next((word for word in clause.after(clause.verb)[2:-3] if word.text == "if"), None)
+    if mark is None or mark.head.head != clause.verb or mark.head.dep_ != "advcl":
+        return
+    main, sub = Clause.of(clause.before(mark)), Clause.of(clause.after(mark))
+    if not (main and sub and sub.noun and sub.verb == mark.head) or len(main.opening):
+        return
+    if not _stands_alone(main, sub, mark) or not _has_one_verb(main) or has_comma(sub.tokens):
+        return
+    is_whether = main.verb.lemma_ in _TAKE_IF and not child(main.verb, "acomp", "attr")
+    # Moved to the front, these would come before what they point to.
+    points_back = any(
+        w.lower_ in (*_THIRD_PERSON, "so", "such", "this", "these", "the") for w in sub.tokens
+    )
+    if not (is_whether or points_back or main.verb.conjuncts) and _can_be_supposed(sub, main):
+        parts: tuple[Words, Words] = ["suppose", sub.tokens], ["in that case,", main.tokens]
+        yield Cut("condition", parts, None, Anchor.MAIN_CLAUSE, last_resort=True)
+
+
 def _opening(clause: Clause) -> tuple[Tokens, Tokens, Clause, Tokens] | None:
     """The link, the opening clause with and without its conjunction, and the main clause."""
-    if not (found := opening_phrase(clause)):
+    if not (found := opening_phrase(clause) or _loosely_set_off(clause)):
         return None
     link, body, main = found
     sub = Clause.of(body[2:] if opens_with(body, "even though") else body[1:])
     if not sub or not sub.noun or sub.verb != body.root:
         return None
-    # "Although he was ill, Lee came" cannot start with "He".
-    points_ahead = any(word.lower_ in _THIRD_PERSON for word in sub.subject)
-    if points_ahead and clause.subject[:1].text.lower() not in _THIRD_PERSON:
-        return None
     return link, body, sub, main
+
+
+def _loosely_set_off(clause: Clause) -> tuple[Tokens, Tokens, Tokens] | None:
+    """An opening clause that ends in ", please", or in no comma before a plain "you" or "he"."""
+    opening, doc = clause.opening, clause.tokens.doc
+    if len(opening) < _LONG_CLAUSE or opening.root.dep_ != "advcl":
+        return None
+    if opening[-2:].text == ", please":
+        return opening[:0], opening[:-2], doc[opening.end - 1 : clause.tokens.end]
+    is_whole = opening.root.right_edge == opening[-1] and not has_comma(opening)
+    if is_whole and clause.subject.text in ("you", "we", "he", "she", "they"):
+        return opening[:0], opening, doc[opening.end : clause.tokens.end]
+    return None
 
 
 def _is_ongoing(clause: Clause) -> bool:
@@ -102,6 +192,8 @@ def closing_clause(clause: Clause) -> Iterator[Cut]:
         if mark.text not in _CLOSERS or mark.dep_ not in ("mark", "advmod"):
             continue
         start = mark.nbor(-1) if mark.nbor(-1).text == "even" and mark.text == "though" else mark
+        if mark.text == "because" and mark.nbor(-1).text in _IN_PART:
+            start = mark.nbor(-1)
         left, sub = clause.before(start), Clause.of(clause.after(mark))
         if not sub or not sub.noun or sub.verb != mark.head or sub.verb.dep_ != "advcl":
             continue
@@ -113,7 +205,8 @@ def _stands_alone(main: Clause, sub: Clause, start: Token) -> bool:
     left = main.tokens
     if scope.is_enclosed(left, start) or scope.is_reported(left) or scope.is_conditional(left):
         return False
-    if left[-1].pos_ in ("ADV", "CCONJ", "AUX", "PART", "ADP"):  # "partly because"
+    is_open = left[-1].pos_ in ("ADV", "CCONJ", "AUX", "PART", "ADP")  # "only because"
+    if is_open and left[-1].text not in _MANNER and left[-1].dep_ != "prt":
         return False
     # "This happens because" says nothing without its clause.
     is_empty = word_count(main.after(main.verb)) < 2
@@ -143,10 +236,48 @@ def _closing_cut(main: Clause, mark: Token, sub: Clause) -> Iterator[Cut]:
     elif word == "while" and _is_contrast(main, sub):
         yield Cut("contrast", (left, [_while_link(main, sub), sub.tokens]))
     elif _gives_cause(main, word, sub):
-        yield followed_by(left, ["this", main.be(), "because", sub.tokens], "cause")
+        degree = mark.nbor(-1).text if mark.nbor(-1).text in _IN_PART else ""
+        yield followed_by(left, ["this", main.be(), degree, "because", sub.tokens], "cause")
+    elif word == "because" and _is_explained(main, sub):
+        degree = mark.nbor(-1).text if mark.nbor(-1).text in _IN_PART else ""
+        context: Words = ["this", main.be(), degree, "because", sub.tokens]
+        yield Cut("cause", (left, context), None, Anchor.MAIN_CLAUSE)
     elif word in ("after", "before") and _are_past_facts(main, sub):
         context = ["this was" if main.verb.lemma_ == "be" else "this happened", word, sub.tokens]
         yield followed_by(left, context, "time", last_resort=not _is_set_off(main))
+    elif word in ("after", "before", "until", "when", "while") and _is_story(main, sub):
+        if word == "while" and sub.verb.tag_ != "VBG":  # it may mean "whereas"
+            return
+        link = "this went on" if word == "until" else "this was"
+        yield Cut(
+            "time", (left, [link, word, sub.tokens]), None, Anchor.MAIN_CLAUSE, last_resort=True
+        )
+
+
+def _has_one_verb(main: Clause) -> bool:
+    return not any(w.pos_ in ("VERB", "AUX") and w.dep_ != "amod" for w in main.after(main.verb))
+
+
+def _is_explained(main: Clause, sub: Clause) -> bool:
+    """A lack or a difficulty is what "because" explains: "It cannot open because …"."""
+    if main.noun is None or any(word.lower_ == "but" for word in sub.tokens):
+        return False
+    quality = child(main.verb, "acomp")
+    if quality is not None and quality.lower_ in _EASE:
+        return not main.modal and not scope.is_negated(main.tokens)
+    is_unable = main.modal is not None and main.modal.lower_ in ("can", "could", "ca")
+    is_lack = is_unable or (quality is not None and quality.lower_ in ("able", "known", "possible"))
+    return is_lack and scope.is_negated(main.tokens) and _has_one_verb(main)
+
+
+def _is_story(main: Clause, sub: Clause) -> bool:
+    """Two things that happened, where the clause can only tell the time of the main verb."""
+    if not (main.is_past and sub.is_past and _has_one_verb(main)) or main.verb.lemma_ == "be":
+        return False
+    if scope.is_negated(main.tokens) or scope.is_hedged(main.tokens) or sub.verb.head != main.verb:
+        return False
+    is_dated = _is_set_off(main) and main.tokens[-2].ent_type_ == "DATE"  # "in 1990, when"
+    return not is_dated and word_count(main.tokens) >= _LONG_CLAUSE - 1
 
 
 def _concession_link(main: Clause, mark: Token) -> str:

@@ -5,13 +5,17 @@ from collections.abc import Iterator
 
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import Aside, asides, is_dash
-from ctrlsimp_cli.splitting.clause import Clause, has_comma, opens_with, word_count
-from ctrlsimp_cli.splitting.cut import Anchor, Cut, followed_by
+from ctrlsimp_cli.splitting.clause import Clause, child, has_comma, opens_with, word_count
+from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words, followed_by
+from ctrlsimp_cli.splitting.reference import may_be_person, refer_to_subject
 from ctrlsimp_cli.splitting.rules.coordination import dash_between_clauses
 
 # An abbreviation or a defined term, which later sentences may need; or the "(b)" of a list.
 _NEEDED_LATER = re.compile(r"[\"“]|^\w{1,4}$|^[^\s]*[A-Z]\w*[A-Z]\S*$|^\w{1,4}\)|here(?:in)?after")
 _CITATION = re.compile(r"^[A-Z].*, (?:1\d|20)\d\d\w?$")
+_DAY = r"(?:\d\d? [A-Z][a-z]+,? |[A-Z][a-z]+ \d\d?, ?)"
+_BIRTH = re.compile(rf"born (?:(?:on|in) )?(?P<day>{_DAY})?\d{{4}}(?:,? in [A-Z][\w ,]+)?")
+_LIFE = re.compile(rf"({_DAY}\d{{4}}) ?[-–—] ?({_DAY}\d{{4}})")
 _LINKS = ("or", "and", "but", "as", "for")
 _LIMITS = ("other than", "excluding", "up to", "at least", "within")
 _SHORTEST_REFERRAL = 4  # words: "see the map below"
@@ -25,6 +29,8 @@ def parenthesis(clause: Clause) -> Iterator[Cut]:
     for aside in found:
         if _is_referral(aside):
             yield followed_by(aside.rest, [aside.body], points_at=None)
+        elif life := _life_dates(clause, aside):
+            yield followed_by(aside.rest, life, points_at=Anchor.SUBJECT)
         elif _is_sentence(aside) and len(found) == 1:
             yield from _own_sentence(clause, aside)
     # All at once, so that no list is left with a note on only some of its items.
@@ -32,6 +38,24 @@ def parenthesis(clause: Clause) -> Iterator[Cut]:
         starts = [clause.tokens.start, *(aside.after.start for aside in notes)]
         ends = [*(aside.mark.i for aside in notes), clause.tokens.end]
         yield followed_by([clause.tokens.doc[a:b] for a, b in zip(starts, ends, strict=True)], None)
+
+
+def _life_dates(clause: Clause, aside: Aside) -> Words | None:
+    """Ann Lee (born 3 May 1950) is a poet → Lee was born on 3 May 1950."""
+    if aside.noun != clause.noun or aside.noun.pos_ != "PROPN":
+        return None
+    named = Clause(clause.tokens, clause.verb, clause.noun, aside.mark.i)
+    body, kind = aside.body, child(clause.verb, "attr")
+    if not (subject := refer_to_subject(named, aside.after)) or subject in (["it"], ["they"]):
+        return None
+    if birth := _BIRTH.fullmatch(body.text):
+        link = "" if body[1].text in ("on", "in") else "on" if birth["day"] else "in"
+        return [*subject, "was born", link, body[1:]]
+    # Bare years may be those of a reign, and a war has days too.
+    is_person = kind is not None and (may_be_person(kind) or aside.noun.ent_type_ == "PERSON")
+    if is_person and (life := _LIFE.fullmatch(body.text)):
+        return [*subject, "was born on", life[1], "and died on", life[2]]
+    return None
 
 
 def _is_referral(aside: Aside) -> bool:

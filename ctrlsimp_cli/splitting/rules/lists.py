@@ -22,7 +22,14 @@ _EXAMPLES = ("such as", "including", "for example", "for instance", "e.g.")
 # What these say of a list they say of each item. "Mixes" and "consists of" do not.
 _DISTRIBUTIVE = frozenset(
     "affect cause contain cover develop employ experience feature grow have improve "
-    "include increase involve lead need offer provide reduce result search support use".split()
+    "include increase involve lead need offer provide reduce result search support use "
+    "accept address assess attract border build collect describe discuss eat examine explore "
+    "export host influence inspire manufacture operate own perform play produce publish receive "
+    "record release sell serve speak study teach treat visit win write".split()
+)
+_DISTRIBUTIVE_WITH = frozenset(
+    "appear in,associate with,find in,focus on,know for,lead to,occur in,perform in,result in,"
+    "sell in,speak in,specialize in,star in,use for,use in,work as,work on".split(",")
 )
 _AMOUNTS = ("number", "range", "variety")
 _VAGUE = ("other", "several", "some", "many", "various", "certain")
@@ -34,6 +41,7 @@ _LONG_LIST = 8  # words
 
 def examples(clause: Clause) -> Iterator[Cut]:
     """We sell tools, such as saws and drills. → We sell tools. Examples include saws and drills."""
+    is_split = False
     for aside in [*asides(clause), *_without_comma(clause)]:
         opener = next((words for words in _EXAMPLES if opens_with(aside.body, words)), None)
         if opener is None:
@@ -46,6 +54,70 @@ def examples(clause: Clause) -> Iterator[Cut]:
         context = _examples_sentence(clause, aside, opener, items) if is_long else None
         anchor = None if len(aside.after) else Anchor.LAST_WORDS
         yield followed_by(aside.rest, context, points_at=anchor)
+        is_split = is_split or context is not None
+    if not is_split:
+        yield from _narrowing_examples(clause)
+
+
+def _narrowing_examples(clause: Clause) -> Iterator[Cut]:
+    """Metals such as tin and lead melt easily. → Some metals melt easily. Examples include …"""
+    for word in clause.tokens[1:-_SHORTEST_EXAMPLES]:
+        if not opens_with(clause.since(word), "such as", "including"):
+            continue
+        before = clause.before(word)
+        noun = before[-2] if len(before) > 1 and before[-1].text == "," else before[-1]
+        items = _items_after(clause, word)
+        if noun.tag_ != "NNS" or items is None or not _only_illustrates(clause, noun, word):
+            return
+        doc, start = word.doc, noun.left_edge.i
+        is_bare = noun.nbor().text == "such" and not _is_counted(noun)
+        if is_bare and (child(noun, "det", "poss") or noun.dep_ == "conj"):
+            return
+        some = ("some" if start == clause.subject.start else "certain") if is_bare else ""
+        after = doc[items.end + (doc[items.end : items.end + 1].text == ",") : clause.tokens.end]
+        left: Words = [doc[clause.tokens.start : start], some, doc[start : noun.i + 1], after]
+        if name := refer_to(noun):
+            context = [*name, "included" if clause.is_past else "include", items]
+            yield Cut("elaboration", (left, context), None, last_resort=is_bare)
+        return
+
+
+def _items_after(clause: Clause, word: Token) -> Tokens | None:
+    """The examples, if they run to the end of the subject or of the sentence."""
+    start, end = word.i + (2 if word.lower_ == "such" else 1), clause.tokens.end
+    if clause.subject.start < word.i < clause.tensed.i:
+        end = clause.tensed.i
+        while word.doc[end - 1].pos_ == "ADV" or word.doc[end - 1].text == ",":
+            end -= 1
+    elif word.i < clause.verb.i:
+        return None
+    head = word.head if word.lower_ == "such" else word
+    items = word.doc[start:end]
+    if head.right_edge.i < end - 1 or word_count(items) < _SHORTEST_EXAMPLES:
+        return None
+    has_verb = any(w.pos_ in ("VERB", "AUX") and w.dep_ != "amod" for w in items)
+    is_nested = any(w.lower_ in _NESTING for w in items)
+    is_several = any(w.lower_ in ("and", "or") for w in items)
+    return (
+        items if is_several and _are_noun_phrases(items) and not (has_verb or is_nested) else None
+    )
+
+
+def _only_illustrates(clause: Clause, noun: Token, word: Token) -> bool:
+    """In a rule, the examples say which things it covers."""
+    words = clause.tokens
+    if clause.noun is None or (clause.modal and clause.modal.lower_ not in ("can", "may", "might")):
+        return False
+    if scope.is_negated(words) or scope.is_conditional(words) or scope.is_reported(words):
+        return False
+    has_rival = any(is_plural(other) for other in possible_antecedents(noun)[1:])
+    return not (has_rival or scope.is_enclosed(words, word))
+
+
+def _is_counted(noun: Token) -> bool:
+    words = (*noun.lefts, *possible_antecedents(noun)[1:])
+    counts = (*_VAGUE, *_AMOUNTS, "few", "more", "most", "multiple", "numerous", "lot")
+    return any(word.lemma_ in counts or word.dep_ == "nummod" for word in words)
 
 
 def _are_noun_phrases(items: Tokens) -> bool:
@@ -55,7 +127,7 @@ def _are_noun_phrases(items: Tokens) -> bool:
 
 
 def _can_detach(clause: Clause, aside: Aside, opener: str, items: Tokens) -> bool:
-    if aside.noun.pos_ != "NOUN" or _is_cut_short(clause, aside):
+    if (aside.noun.pos_ != "NOUN" and aside.noun.tag_ != "NNPS") or _is_cut_short(clause, aside):
         return False
     if scope.is_reported(clause.tokens) or scope.is_conditional(items):
         return False
@@ -143,21 +215,30 @@ def long_list(clause: Clause) -> Iterator[Cut]:
     again = with_also(clause, items.doc[clause.subject.end : items.start])
     is_sample = clause.verb.lemma_ == "include" and (may_choose or not clause.modal)
     core = left if is_sample else None
-    yield Cut("list", (left, [*subject, *again, *rest]), core, Anchor.SUBJECT)
+    is_short = len(commas) == 1  # "A, B and C": one item is left on its own
+    parts = left, [*subject, *again, *rest]
+    yield Cut("list", parts, None if is_short else core, Anchor.SUBJECT, last_resort=is_short)
 
 
 def _objects(clause: Clause) -> Tokens | None:
     """All that follows "covers" or "leads to", if the object comes first."""
     verb = clause.verb
-    preposition = child(verb, "prep") if verb.lemma_ in ("lead", "result") else None
+    preposition = _listing_preposition(verb)
     first = child(verb, "dobj") if preposition is None else child(preposition, "pobj")
     if first is None or first.left_edge.i != (preposition or verb).i + 1:
         return None
     return clause.since(first.left_edge)
 
 
+def _listing_preposition(verb: Token) -> Token | None:
+    word = child(verb, "prep")
+    is_next = word is not None and word.i == verb.i + 1
+    return word if word and is_next and f"{verb.lemma_} {word.text}" in _DISTRIBUTIVE_WITH else None
+
+
 def _holds_of_each(clause: Clause) -> bool:
-    if clause.verb.lemma_ not in _DISTRIBUTIVE or clause.noun is None or clause.is_passive:
+    takes_list = clause.verb.lemma_ in _DISTRIBUTIVE and not clause.is_passive
+    if clause.noun is None or not (takes_list or _listing_preposition(clause.verb)):
         return False
     if clause.has_frame and not clause.is_past:
         return False  # the second sentence would lose its "In winter"
@@ -169,6 +250,9 @@ def _holds_of_each(clause: Clause) -> bool:
 def _halves(clause: Clause, commas: list[Token], joint: Token) -> tuple[Words, Words]:
     """Part the list at its middle comma. A half of two items takes no serial comma."""
     doc, half = joint.doc, len(commas) // 2
+    if len(commas) == 1:
+        second = doc[commas[0].i + 1 : joint.i]
+        return [clause.before(commas[0]), joint.text, second], [clause.after(joint)]
     last, middle = commas[half - 1], commas[half]
     is_serial = joint.nbor(-1).text == ","
     serial = "," if is_serial and half > 1 else ""
@@ -179,7 +263,7 @@ def _halves(clause: Clause, commas: list[Token], joint: Token) -> tuple[Words, W
 
 
 def _separators(items: Tokens) -> tuple[list[Token], Token] | None:
-    """The commas, bar a serial one, and the "and" of one flat list of four items or more."""
+    """The commas, bar a serial one, and the "and" of one flat list of three items or more."""
     words = [word for word in items if not in_brackets(items, word)]
     marks = [word for word in words if word.text == ","]
     if not marks:
@@ -190,9 +274,22 @@ def _separators(items: Tokens) -> tuple[list[Token], Token] | None:
     if any(mark.nbor(-1).pos_ in ("ADJ", "VERB") for mark in marks):
         return None  # "red, green and blue pens"
     commas = [mark for mark in marks if mark.i + 1 != joint.i]
-    if len(commas) < 2 or any(comma.nbor().pos_ in (*_OPENS_NO_ITEM, "PRON") for comma in commas):
+    if len(commas) == 1 and not _are_three_items(items, commas[0], joint):
+        return None
+    if not commas or any(comma.nbor().pos_ in (*_OPENS_NO_ITEM, "PRON") for comma in commas):
         return None
     return commas, joint
+
+
+def _are_three_items(items: Tokens, comma: Token, joint: Token) -> bool:
+    """Not "two things, a saw and a drill", nor "milk, salt and pepper pots"."""
+    first = items.root
+    others = [word for word in first.conjuncts if word.pos_ in ("NOUN", "PROPN")]
+    if len(others) != 2 or child(first, "nummod") or any(w.pos_ == "VERB" for w in items):
+        return False
+    is_last_whole = joint.nbor(-1).text == "," or joint.nbor().pos_ == "DET"
+    has_one_joint = sum(word.pos_ == "CCONJ" for word in items) == 1
+    return is_last_whole and has_one_joint and comma.i < others[0].i < joint.i < others[1].i
 
 
 def _is_nested(words: list[Token]) -> bool:

@@ -14,13 +14,17 @@ from ctrlsimp_cli.splitting.reference import may_be_person
 _AIMS = frozenset(
     "accommodate achieve allow assess assist avoid determine enable encourage enhance ensure "
     "evaluate facilitate help identify improve increase keep maintain make minimize prevent "
-    "promote protect provide reduce save see support".split()
+    "promote protect provide reduce save see support address attract boost celebrate combat "
+    "commemorate compare confirm control detect diagnose discourage escape examine explore gain "
+    "honor honour investigate measure monitor obtain preserve pursue raise relieve strengthen "
+    "study test treat verify".split()
 )
 _TAKE_INFINITIVE = frozenset(
     "able aim allow ask attempt be cause choose continue decide design enable encourage "
     "expect fail force get have help intend lead need order permit plan push require seek "
     "take tend try urge use want work".split()
 )
+_JOURNEYS = frozenset("come fly go leave move return sail travel".split())
 _REMARKS = frozenset("be begin conclude put say sum tell".split())  # "To put it another way"
 _NEEDS = frozenset("essential have must necessary need require shall".split())
 _SHORTEST = 5  # words
@@ -63,7 +67,15 @@ def _is_bare_purpose(clause: Clause, to: Token) -> bool:
     # One can urge a person to do something, but not a thing.
     thing = child(clause.verb, "dobj")
     is_done_to_thing = thing is not None and thing.pos_ == "NOUN" and not may_be_person(thing)
-    return to.head.lemma_ in _AIMS or (clause.is_past and is_done_to_thing)
+    return to.head.lemma_ in _AIMS or (
+        clause.is_past and (is_done_to_thing or _is_errand(clause, to))
+    )
+
+
+def _is_errand(clause: Clause, to: Token) -> bool:
+    """As in "She moved to Rome to teach", but not "She returned home to find it empty"."""
+    is_outcome = to.head.lemma_ in ("be", "become", "discover", "find", "win")
+    return clause.verb.lemma_ in _JOURNEYS and to.nbor(-1).pos_ == "PROPN" and not is_outcome
 
 
 def opening_purpose(clause: Clause) -> Iterator[Cut]:
