@@ -210,8 +210,15 @@ def closing_preposition(clause: Clause) -> Iterator[Cut]:
         if scope.is_enclosed(clause.tokens, word):
             continue
         body = clause.since(word)
+        if _may_narrow_object(left, body):
+            continue
         if cut := _last_phrase(clause, left, body) or _loose_phrase(left, body):
             yield cut
+
+
+def _may_narrow_object(left: Clause, body: Tokens) -> bool:
+    """In "It eases pain due to gout", the phrase says which pain, whatever the parser thinks."""
+    return opens_with(body, "due to") and not left.is_past and left.tokens[-1].dep_ == "dobj"
 
 
 def _last_phrase(clause: Clause, left: Clause, body: Tokens) -> Cut | None:
@@ -266,7 +273,6 @@ def _names_place(body: Tokens) -> bool:
 
 
 def _reason(left: Clause, body: Tokens) -> Words | None:
-    """Not in "It eases pain due to gout", where the phrase says which pain."""
     if not opens_with(body, *_REASONS) or body[0].head != left.verb or not _is_long(left.tokens):
         return None
     rest = left.after(left.verb)
