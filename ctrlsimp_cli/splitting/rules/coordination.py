@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import is_dash
-from ctrlsimp_cli.splitting.clause import Clause, child, has_comma, opens_with
+from ctrlsimp_cli.splitting.clause import Clause, child, has_comma, opens_with, word_count
 from ctrlsimp_cli.splitting.cut import Cut, Relation
 
 # Not "for" and "nor", which cannot open a plain sentence.
@@ -23,6 +24,13 @@ _TIGHT = ("and", "or")  # a condition or a hedge on one side of these may cover 
 _SPLICES = ("however ,", "thus", "therefore")
 _FRAGMENTS = ("provided", "that have", "that has", "that are", "that were")
 _SHORT_ITEM = 3  # words
+_SUBORDINATORS = frozenset("after although because before once since though when while".split())
+_SHORTEST_SPLICED = 5  # words
+# After a comma, a clause with one of these may be a comment on the one before.
+_COMMENTING = frozenset(
+    "add admit announce appear conclude confirm estimate explain feel find hear indicate know "
+    "learn mean note recall reveal see seem show state understand write".split()
+)
 
 
 def conjunction(clause: Clause) -> Iterator[Cut]:
@@ -45,6 +53,28 @@ def semicolon(clause: Clause) -> Iterator[Cut]:
             sides = _independent(clause, clause.before(mark), clause.after(mark), mark)
             if sides and not (mark.text == ":" and introduces(*sides)):
                 yield from _cut(*sides, ";", has_mark=True)
+        elif mark.text == "," and (sides := _spliced(clause, mark)):
+            yield from _cut(*sides, "and", has_mark=True)
+
+
+def _spliced(whole: Clause, comma: Token) -> tuple[Clause, Clause] | None:
+    """Two statements with only a comma between them, as in "A, B" or "A, B, and C"."""
+    before, after = whole.before(comma), whole.after(comma)
+    if min(word_count(before), word_count(after)) < _SHORTEST_SPLICED or has_comma(before):
+        return None
+    if not (sides := _independent(whole, before, after, comma)):
+        return None
+    if any(len(side.opening) or side.noun is None for side in sides):
+        return None
+    if before[0].pos_ in ("ADP", "SCONJ", "AUX") or after[0].pos_ in ("CCONJ", "ADP", "ADV"):
+        return None
+    if any(word.lower_ in _SUBORDINATORS for word in before):
+        return None
+    has_choice = any(word.lower_ == "or" and word.head.pos_ in ("VERB", "AUX") for word in after)
+    is_comment = sides[1].verb.lemma_ in _COMMENTING or scope.is_reported(whole.tokens)
+    has_marks = any(word.is_quote or word.tag_ in ("WDT", "WP") for word in whole.tokens)
+    is_unsure = sides[1].modal or has_comma(sides[1].subject) or scope.is_hedged(after)
+    return None if has_choice or is_comment or has_marks or is_unsure else sides
 
 
 def dash_between_clauses(clause: Clause) -> Iterator[Cut]:
@@ -72,7 +102,8 @@ def _independent(
     if not left or not right or scope.is_enclosed(whole.tokens, joint):
         return None
     is_joined = left.verb in (right.verb.head, *right.verb.conjuncts)
-    if not (is_joined or left.verb.head == right.verb or joint.text == ";"):
+    is_firm_break = joint.text == ";" or (joint.text == "but" and joint.nbor(-1).text == ",")
+    if not (is_joined or left.verb.head == right.verb or is_firm_break):
         return None
     # "A; B; and C" is a list, and cutting off C would leave it without an end.
     if any(token.text == ";" for token in before):
@@ -164,7 +195,7 @@ def reaches_forward(left: Clause, right: Clause, joint: str, has_mark: bool) -> 
         return not opens_with(right.tokens, "do not", "never")  # "Do not drink and drive"
     if _report_goes_on(left, right, joint, has_mark) or opens_with(left.tokens, "either", "both"):
         return True
-    if scope.is_conditional(left.tokens) and (is_tight or scope.is_conditional(left.opening)):
+    if scope.is_conditional(left.opening) or (is_tight and has_wide_condition(left.tokens)):
         return not scope.is_conditional(right.opening)
     if is_tight and left.has_frame and not right.has_frame and not left.is_past:
         return True
@@ -196,7 +227,19 @@ def reaches_back(ending: Tokens, joint: str) -> bool:
     if joint == "and" and re.search(r", (?:where|when) ", ending.text) and ending[0].tag_ != "VBD":
         return True
     is_set_off = re.search(r", (?:if|unless|except|provided|subject|should)\b", ending.text)
-    return scope.is_conditional(ending) and (joint in _TIGHT or is_set_off is not None)
+    return has_wide_condition(ending) and (joint in _TIGHT or is_set_off is not None)
+
+
+def has_wide_condition(tokens: Tokens) -> bool:
+    """Not in "only two rooms" or "either cash or card", which limit just their own phrase."""
+    stops = [tokens.start - 1, *(word.i for word in tokens if _is_local_limit(word)), tokens.end]
+    return any(scope.is_conditional(tokens.doc[start + 1 : end]) for start, end in pairwise(stops))
+
+
+def _is_local_limit(word: Token) -> bool:
+    if word.text not in ("only", "either") or word.head.pos_ not in ("NOUN", "PROPN", "NUM"):
+        return False
+    return word.head.i > word.i and word.head.dep_ not in ("nsubj", "nsubjpass")
 
 
 def has_list(tokens: Tokens) -> bool:

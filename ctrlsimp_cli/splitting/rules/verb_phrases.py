@@ -1,5 +1,6 @@
 """Verb phrases that share a subject."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -19,17 +20,30 @@ from ctrlsimp_cli.splitting.clause import (
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Words
 from ctrlsimp_cli.splitting.inflection import word_classes
 from ctrlsimp_cli.splitting.reference import has_plural_subject, refer_to_subject
-from ctrlsimp_cli.splitting.rules.coordination import LINKS, reaches_back
+from ctrlsimp_cli.splitting.rules.coordination import LINKS, has_wide_condition, reaches_back
 
 # After "was built and", an -ed form is passive unless it has an object or is one of these.
 _INTRANSITIVE = frozenset(
     "appear arrive begin compete continue die emigrate graduate last live move participate play "
     "remain resign retire return serve settle stay study travel work".split()
 )
+# These need no words after them: "She retired and moved to Wales".
+_SELF_SUFFICIENT = frozenset(
+    "agree arrive collapse die disappear dissipate emigrate escape fail graduate intensify "
+    "recover resign retire retreat return strengthen surrender survive weaken".split()
+)
 _NAMING = frozenset("appoint award call consider declare elect give make name rename".split())
+_COMMENTS = ("importantly", "interestingly", "notably", "sadly", "surprisingly", "that is")
+# With its preposition, a word that could be a noun is all but surely a verb.
+_PREPOSITIONAL = frozenset(
+    "act-as aim-at focus-on flow-into flow-through function-as lead-to lie-in lie-on live-in "
+    "range-from result-from result-in serve-as spread-to stand-at work-as".split()
+)
 _CHOICES = ("can", "may", "might", "could")
+_SHARE_OF_CASES = re.compile(r"In (?:some|many|most) cases,?")
 _NESTED = ("xcomp", "advcl", "acl", "ccomp", "relcl")
-_LONGEST_OPENING = 4  # words, if it is to be said twice
+_LONGEST_OPENING = 8  # words, if it is to be said twice
+_LONGEST_SUBJECT = 8  # likewise
 _FEWEST_WORDS = 5  # after the two verbs together: "She signed it and left town" is no burden
 _LONG_PREDICATE = 6  # words
 
@@ -55,6 +69,8 @@ def can_be_shared(clause: Clause) -> bool:
     """Whether the subject and the opening would mean the same in a second sentence."""
     if scope.is_conditional(clause.tokens.doc[clause.subject.start : clause.verb.i]):
         return False
+    if re.search(r"\w-$", clause.before(clause.verb).text):  # "right-click" has no subject
+        return False
     if scope.is_negated(clause.subject) or scope.is_reported(clause.opening):
         return False
     if scope.is_negated(clause.before(clause.tensed)) and not opens_with(clause.opening, "if"):
@@ -70,12 +86,27 @@ def carried_opening(clause: Clause) -> Words | None:
         return ["in that case,"]
     if opens_with(opening, "when", "once") and not clause.is_past:
         return ["at that point,"] if not scope.is_conditional(opening[1:]) else None
+    if _SHARE_OF_CASES.fullmatch(opening.text):
+        return [opening]
     if scope.is_conditional(opening) or scope.is_hedged(opening):
         return None
     if clause.is_past or not clause.has_frame:
         return []
-    is_short = word_count(opening) <= _LONGEST_OPENING
-    return [opening] if is_short and opening[0].pos_ == "ADP" else None
+    frame = _without_link(opening)
+    if frame.text.lower().rstrip(",") in _COMMENTS:
+        return []
+    if not len(frame) or word_count(frame) > _LONGEST_OPENING:
+        return None
+    if any(word.pos_ in ("VERB", "AUX") for word in frame):
+        return None
+    is_adverb = word_count(frame) == 1 and (frame[0].pos_ == "ADV" or frame[0].lower_ == "today")
+    return [frame] if is_adverb or frame[0].pos_ == "ADP" or opens_with(frame, "since") else None
+
+
+def _without_link(opening: Tokens) -> Tokens:
+    """The "However," of "However, in winter," is not to be said twice."""
+    ends = (end for end in range(len(opening), 0, -1) if scope.is_mere_link(opening[:end]))
+    return opening[next(ends, 0) :]
 
 
 def _cut(clause: Clause, previous: Token, verb: Token, joint: Token) -> Iterator[Cut]:
@@ -85,7 +116,8 @@ def _cut(clause: Clause, previous: Token, verb: Token, joint: Token) -> Iterator
     predicate, ending = left.doc[previous.i + 1 : left.end], word_count(clause.after(verb))
     if not ending or word_count(predicate) + ending < _FEWEST_WORDS:
         return
-    if not _is_complete(previous, predicate) or not _agrees(clause, verb):
+    is_complete = _is_complete(previous, predicate) or _needs_no_object(previous, predicate, verb)
+    if not is_complete or not _agrees(clause, verb):
         return
     lent = _lent_auxiliaries(clause, verb)
     if lent is None or any(word.text[0] in "'’" for word in lent):
@@ -93,6 +125,9 @@ def _cut(clause: Clause, previous: Token, verb: Token, joint: Token) -> Iterator
     if _is_entangled(clause, left, right, joint.text, lent):
         return
     subject, fronted = refer_to_subject(clause, predicate), _fronted(right, verb)
+    is_stiff = joint.text == "or" or subject is None
+    if subject is None and _can_be_said_again(clause):
+        subject = [clause.subject]
     if subject is None or fronted is None:
         return
     phrase, tail = _without_serial_comma(right[len(fronted) :], verb, joint)
@@ -100,7 +135,16 @@ def _cut(clause: Clause, previous: Token, verb: Token, joint: Token) -> Iterator
     opening = [link, *(carried_opening(clause) or []), *([fronted] if fronted else [])]
     second = [*opening, *subject, *_in_order(clause, lent, phrase, verb, joint.text), *tail]
     core = [left] if joint.text == "and" and not clause.modal and clause.noun else None
-    yield Cut(relation, ([left], second), core, Anchor.SUBJECT, last_resort=joint.text == "or")
+    yield Cut(relation, ([left], second), core, Anchor.SUBJECT, last_resort=is_stiff)
+
+
+def _can_be_said_again(clause: Clause) -> bool:
+    """A definite subject names the same thing each time."""
+    subject = clause.subject
+    is_whole = all(word.pos_ == "ADV" for word in subject.doc[subject.end : clause.tensed.i])
+    if not is_whole or has_comma(subject) or not 0 < word_count(subject) <= _LONGEST_SUBJECT:
+        return False
+    return subject[0].lower_ in ("the", "this", "these") or subject[0].tag_ == "PRP$"
 
 
 def _sides(clause: Clause, verb: Token, joint: Token) -> tuple[Tokens, Tokens] | None:
@@ -138,7 +182,35 @@ def _agrees(clause: Clause, verb: Token) -> bool:
     if clause.subject.text != "I" and _differs_in_number(clause, own):
         return False
     is_bare_past = own == verb and own.tag_ == "VBD" and own.lemma_ != "be"
-    return _is_surely_verb(verb) and not (is_bare_past and clause.tensed.tag_ in ("VBZ", "VBP"))
+    if is_bare_past and clause.tensed.tag_ in ("VBZ", "VBP"):
+        return _is_active(verb) and not _has_other_past(clause, verb)
+    return _is_surely_verb(verb) or _cannot_be_listed_noun(clause, verb)
+
+
+def _is_active(verb: Token) -> bool:
+    """Whether a past form is shown to be no passive participle."""
+    if child(verb, "agent") or verb.lemma_ in _NAMING:
+        return False
+    return verb.lemma_ in (*_INTRANSITIVE, "become") or child(verb, "dobj") is not None
+
+
+def _has_other_past(clause: Clause, verb: Token) -> bool:
+    """In "is a cook who trained in Rome and won a prize", the last verb goes on from that one."""
+    between = verb.doc[clause.verb.i + 1 : verb.i]
+    return any(word.tag_ in ("VBD", "VBN") for word in between)
+
+
+def _cannot_be_listed_noun(clause: Clause, verb: Token) -> bool:
+    """Unlike in "sells food and drinks", no bare noun comes before "and feeds on"."""
+    if verb.tag_ != clause.tensed.tag_ or verb.tag_ != "VBZ" or "VERB" not in word_classes(verb):
+        return False
+    if verb.nbor().pos_ not in ("ADP", "ADV") or verb.nbor().text == "of":
+        return False
+    if verb.nbor(-1).pos_ == "ADV":
+        return True
+    last = verb.nbor(-3) if verb.nbor(-2).text == "," else verb.nbor(-2)
+    is_closed = last.pos_ in ("PROPN", "ADJ", "ADV", "NUM") or child(last, "det") is not None
+    return verb.nbor(-1).pos_ == "CCONJ" and last.tag_ != "NNS" and is_closed
 
 
 def _differs_in_number(clause: Clause, verb: Token) -> bool:
@@ -152,6 +224,8 @@ def _is_surely_verb(verb: Token) -> bool:
     classes = word_classes(verb)
     if auxiliaries(verb) or verb.lower_.endswith("ed") or "AUX" in classes:
         return True
+    if f"{verb.lemma_}-{verb.nbor().lower_}" in _PREPOSITIONAL:
+        return True
     has_object = child(verb, "ccomp", "xcomp") or (child(verb, "dobj") and not child(verb, "prt"))
     return "VERB" in classes and ("NOUN" not in classes or verb.tag_ == "VBD" or bool(has_object))
 
@@ -163,6 +237,16 @@ def _is_complete(verb: Token, predicate: Tokens) -> bool:
         return True  # "was born first"
     has_complement = any(word.pos_ in ("NOUN", "PROPN", "NUM", "ADJ", "PRON") for word in words)
     return has_complement and words[-1].pos_ not in ("ADP", "PART", "CCONJ")
+
+
+def _needs_no_object(first: Token, predicate: Tokens, second: Token) -> bool:
+    """Whether `first` is whole, though no noun follows it."""
+    words = [word for word in predicate if not word.is_punct]
+    if words and words[-1].pos_ != "ADV":
+        return False
+    if child(first, "auxpass"):
+        return bool(auxiliaries(second)) or second.lemma_ == "be" or _is_active(second)
+    return first.lemma_ in _SELF_SUFFICIENT or (bool(words) and not child(second, "dobj"))
 
 
 def _lent_auxiliaries(clause: Clause, verb: Token) -> list[Token] | None:
@@ -190,8 +274,18 @@ def _lent_to_ed_form(clause: Clause, verb: Token) -> list[Token] | None:
             return [] if clause.is_past else None
         return shared if tag == "VBN" else None
     if clause.tensed.lemma_ == "have" and shared:
+        if tag == "VBD" and len(shared) == 1 and _is_active(verb):
+            is_dated = any(word.ent_type_ == "DATE" for word in verb.subtree)
+            return shared if verb.lower_.endswith("ed") and not is_dated else []
         return shared if tag == "VBN" and len(shared) == 1 else None
-    return [] if tag == "VBD" or (clause.is_past and child(verb, "dobj")) else None
+    if tag == "VBD" or (clause.is_past and child(verb, "dobj")):
+        return []
+    if shared or auxiliaries(verb) or _has_other_past(clause, verb):
+        return None
+    if clause.verb.lemma_ == "be":  # "is small and surrounded by hills"
+        return [clause.verb] if child(verb, "agent") else None
+    is_simple_past = clause.is_past and verb.lower_.endswith("ed") and not child(verb, "agent")
+    return [] if is_simple_past else None
 
 
 def _is_entangled(
@@ -207,7 +301,7 @@ def _is_entangled(
     if lent and right[0].lower_ == "not":
         return True
     is_hedged = scope.is_hedged(left.doc[clause.subject.end : clause.verb.i])
-    if is_hedged and not lent and joint != "but":
+    if is_hedged and not lent and joint != "but" and not scope.is_hedged(right[:2]):
         return True
     if (_is_bare(right) or lent) and _has_rival(predicate):
         return True
@@ -238,7 +332,7 @@ def _left_covers(clause: Clause, left: Tokens, right: Tokens, joint: str) -> boo
         return True
     if scope.is_negated(predicate) and (is_bare or joint == "or"):
         return True
-    if scope.is_conditional(predicate) and (is_bare or joint != "but"):
+    if has_wide_condition(predicate) and (is_bare or joint != "but"):
         return True
     may_go_on = is_bare or left[-1].text != ","
     return scope.is_reported(predicate) or (may_go_on and scope.has_open_clause(left, clause.verb))
