@@ -36,6 +36,10 @@ MUST_SPLIT = {
             "The roof is new; however, the walls are still damp.",
             "The roof is new. However, the walls are still damp.",
         ),
+        (
+            "The main town is Ashford, other places include Wye and Charing.",
+            "The main town is Ashford. Other places include Wye and Charing.",
+        ),
     ],
     "shared_subject": [
         (
@@ -63,6 +67,10 @@ MUST_SPLIT = {
             "If the boiler fails, we will send an engineer. In that case, we will also refund "
             "the rent for that week.",
         ),
+        (
+            "In some cases, the rash starts on the face and spreads to the arms.",
+            "In some cases, the rash starts on the face. In some cases, it spreads to the arms.",
+        ),
     ],
     "shared_copula": [
         (
@@ -74,6 +82,11 @@ MUST_SPLIT = {
         (
             "The plan aims to cut food waste and to save families money.",
             "The plan aims to cut food waste. The plan also aims to save families money.",
+        ),
+        (
+            "The town has a small museum of local history and a large market for farm produce.",
+            "The town has a small museum of local history. It also has a large market for farm "
+            "produce.",
         ),
     ],
     "opening_clause": [
@@ -89,6 +102,10 @@ MUST_SPLIT = {
             "After the river burst its banks, the council built a wall.",
             "The river burst its banks. After that, the council built a wall.",
         ),
+        (
+            "Although he was very ill, the mayor opened the new bridge.",
+            "The mayor opened the new bridge. This was so even though he was very ill.",
+        ),
     ],
     "closing_clause": [
         (
@@ -99,11 +116,27 @@ MUST_SPLIT = {
             "The drug works well, although it often causes headaches.",
             "The drug works well. However, it often causes headaches.",
         ),
+        (
+            "The family stayed in the old house until the roof fell in.",
+            "The family stayed in the old house. This went on until the roof fell in.",
+        ),
+        (
+            "We cannot open the pool this week because the pump is broken.",
+            "We cannot open the pool this week. This is because the pump is broken.",
+        ),
     ],
     "condition": [
         (
             "If you pay the rent after the fifth of the month, we add a fee.",
             "Suppose you pay the rent after the fifth of the month. In that case, we add a fee.",
+        ),
+        (
+            "When a tenant pays the rent late, the landlord adds a fee.",
+            "Suppose a tenant pays the rent late. In that case, the landlord adds a fee.",
+        ),
+        (
+            "We will add a small fee if you pay your rent after Monday.",
+            "Suppose you pay your rent after Monday. In that case, we will add a small fee.",
         ),
     ],
     "closing_purpose": [
@@ -167,6 +200,10 @@ MUST_SPLIT = {
             "The mayor wrote a report, in which she blamed the weather.",
             "The mayor wrote a report. In this report, she blamed the weather.",
         ),
+        (
+            "The road leads to the old castle, whose walls are now in ruins.",
+            "The road leads to the old castle. The castle's walls are now in ruins.",
+        ),
     ],
     "restrictive_relative": [
         (
@@ -181,11 +218,31 @@ MUST_SPLIT = {
             "She sold a small house she bought in 1990.",
             "She sold a small house. She bought it in 1990.",
         ),
+        (
+            "Asthma is a common condition in which the airways become narrow.",
+            "Asthma is a common condition. In this condition, the airways become narrow.",
+        ),
+        (
+            "Hay is a small town where a book festival is held every May.",
+            "Hay is a small town. There, a book festival is held every May.",
+        ),
+        (
+            "We included three small trials that compared the drug with a placebo.",
+            "We included three small trials. These trials compared the drug with a placebo.",
+        ),
+        (
+            "Gout is a disease of the joints that causes sudden pain.",
+            "Gout is a disease of the joints. It causes sudden pain.",
+        ),
     ],
     "restrictive_participle": [
         (
             "The tower is a small stone building located beside the river.",
             "The tower is a small stone building. It is located beside the river.",
+        ),
+        (
+            "Emma is a comic novel by Jane Austen published in 1815.",
+            "Emma is a comic novel by Jane Austen. It was published in 1815.",
         ),
     ],
     "opening_participle": [
@@ -196,6 +253,10 @@ MUST_SPLIT = {
         (
             "Famous for its cheese, the village is busy all summer.",
             "The village is famous for its cheese. It is busy all summer.",
+        ),
+        (
+            "Measuring ninety metres in height, the tower is the pride of the town.",
+            "The tower measures ninety metres in height. It is the pride of the town.",
         ),
     ],
     "medial_participle": [
@@ -213,6 +274,14 @@ MUST_SPLIT = {
             "She left the meeting early, taking the keys with her.",
             "She left the meeting early. She took the keys with her.",
         ),
+        (
+            "The song was released in May, reaching number one in Ireland.",
+            "The song was released in May. It reached number one in Ireland.",
+        ),
+        (
+            "The gate was locked at night, thereby blocking the only road.",
+            "The gate was locked at night. This blocked the only road.",
+        ),
     ],
     "sequence": [
         (
@@ -224,6 +293,15 @@ MUST_SPLIT = {
         (
             "Maria Lopez, the manager of the building, lives on the top floor.",
             "Maria Lopez is the manager of the building. Lopez lives on the top floor.",
+        ),
+        (
+            "Later that year, the band released their first album, Blue Morning.",
+            "Later that year, the band released their first album. This album was called Blue "
+            "Morning.",
+        ),
+        (
+            "She sent Tom Berg, a young clerk from Leeds, to the new office.",
+            "She sent Tom Berg to the new office. Berg was a young clerk from Leeds.",
         ),
     ],
     "close_apposition": [
@@ -255,6 +333,10 @@ MUST_SPLIT = {
             "The shop sells garden tools, such as spades and rakes.",
             "The shop sells garden tools. Examples include spades and rakes.",
         ),
+        (
+            "Metals such as tin, lead and zinc can melt in a house fire.",
+            "Some metals can melt in a house fire. These metals include tin, lead and zinc.",
+        ),
     ],
     "long_list": [
         (
@@ -266,6 +348,11 @@ MUST_SPLIT = {
         (
             "The hall is shut this week (the roof is leaking).",
             "The hall is shut this week. The roof is leaking.",
+        ),
+        (
+            "Maria Lopez (3 May 1850 – 9 June 1920) was a Spanish poet and teacher.",
+            "Maria Lopez was a Spanish poet and teacher. Lopez was born on 3 May 1850 and died "
+            "on 9 June 1920.",
         ),
     ],
     "dash": [
@@ -279,17 +366,29 @@ MUST_SPLIT = {
             "The trains are often slow, especially in the winter months.",
             "The trains are often slow. This is especially true in the winter months.",
         ),
+        (
+            "Most of the clubs closed early, with many players moving abroad.",
+            "Most of the clubs closed early. Many players moved abroad.",
+        ),
     ],
     "opening_phrase": [
         (
             "After a long and bitter winter, the council repaired the road.",
             "The council repaired the road. This happened after a long and bitter winter.",
         ),
+        (
+            "In 1990 the council sold the old town hall to a builder.",
+            "The council sold the old town hall to a builder. This happened in 1990.",
+        ),
     ],
     "opening_gerund": [
         (
             "After leaving the army in 1950, she opened a small shop.",
             "She left the army in 1950. After that, she opened a small shop.",
+        ),
+        (
+            "While working at the bank in Leeds, she wrote two novels.",
+            "She worked at the bank in Leeds. At the same time, she wrote two novels.",
         ),
     ],
     "as_well_as": [
@@ -302,6 +401,14 @@ MUST_SPLIT = {
         (
             "Bergen is a coastal city in the south of Norway.",
             "Bergen is a coastal city. It is in the south of Norway.",
+        ),
+        (
+            "The council sold the old town hall to a builder in 1990.",
+            "The council sold the old town hall to a builder. This happened in 1990.",
+        ),
+        (
+            "The club sold the ground because of its large and growing debts.",
+            "The club sold the ground. This was because of its large and growing debts.",
         ),
     ],
     "means": [
@@ -359,4 +466,19 @@ MUST_LEAVE = [
     "The program reads two files, and config.ini is read first.",
     "you have not paid the rent, and we have sent you two warnings.",
     "the pool is open, and the gym is shut",
+    "Before paying the bill for the meal, he left the restaurant.",
+    "While taking this medicine for pain, patients feel very sleepy.",
+    "An eligible tenant is a council tenant who has paid all the rent.",
+    "She did not marry her first love, Peter Lopez.",
+    "We have now received your application, Mr Lopez.",
+    "Tenants pay the fee into the account, where the damage is accidental.",
+    "You must not feed animals such as ducks, geese and swans.",
+    "The drug eases the pain due to gout in the toes.",
+    "The clerk will ask you if you have paid your rent this month.",
+    "We add a fee only if you pay your rent after Monday.",
+    "The council planned to sell the old town hall in 1990.",
+    "The roof is old and very weak, the report of the surveyor shows.",
+    "You get a refund and keep the goods only if they are faulty.",
+    "The dish combines a rich sauce of tomatoes and a thick layer of cheese.",
+    "The film is a story about a young farmer and a girl from the city.",
 ]

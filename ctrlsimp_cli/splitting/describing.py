@@ -92,6 +92,8 @@ def _proper_name_or_it(clause: Clause, aside: Aside, nouns: list[Token]) -> Word
         return None
     if nouns[0] != aside.noun:
         return name
+    if nouns[0].ent_type_ == "PERSON":
+        return name
     if not is_plural(nouns[0]) and _is_no_thing(clause):
         return ["it"]
     if aside.head.lemma_ == "be" or child(aside.head, "auxpass"):

@@ -14,24 +14,18 @@ _CONCESSIONS = ("although", "though", "even though", "whereas")
 _CLOSERS = frozenset(
     "after although as because before since though until when whereas while".split()
 )
-_THIRD_PERSON = frozenset("he her him his it its she their them they".split())
-_LINKS_BEFORE_IF = ("", "but", "for example,", "for instance,", "however,")
+THIRD_PERSON = frozenset("he her him his it its she their them they".split())
 _IN_PART = frozenset("largely mainly mostly partially partly primarily".split())
 _MANNER = frozenset(
     "again away dramatically early here quickly rapidly sharply slowly there well".split()
 )
 _EASE = frozenset("difficult easy hard impossible".split())
-# After these, "if" means "whether", or what would please someone.
-_TAKE_IF = frozenset(
-    "appreciate ask be check consider decide determine know learn matter mind see show tell "
-    "test wonder".split()
-)
-_LONG_CLAUSE = 6  # words
+LONG_CLAUSE = 6  # words
 
 
 def opening_clause(clause: Clause) -> Iterator[Cut]:
     """Although the rent is low, the flat is large. → The rent is low. But the flat is large."""
-    if not (found := _opening(clause)):
+    if not (found := opening_parts(clause)):
         return
     link, body, sub, main = found
     if not clause.noun and not opens_with(body, "because"):
@@ -43,7 +37,7 @@ def opening_clause(clause: Clause) -> Iterator[Cut]:
     relation, word = sense
     if link.text.lower().startswith(("but", "however", "yet", "so")) and relation != "time":
         return
-    if _points_ahead(sub, clause):
+    if points_ahead(sub, clause):
         yield from _turned_round(clause, relation, [link, main], body, sub)
         return
     parts: tuple[Words, Words] = [link, sub.tokens], [word, main]
@@ -51,10 +45,10 @@ def opening_clause(clause: Clause) -> Iterator[Cut]:
     yield Cut(relation, parts, core, context_first=True, last_resort=opens_with(body, "when"))
 
 
-def _points_ahead(sub: Clause, whole: Clause) -> bool:
+def points_ahead(sub: Clause, whole: Clause) -> bool:
     """A split of "Although he was ill, Lee came" cannot start with "He"."""
-    has_pronoun = any(word.lower_ in _THIRD_PERSON for word in sub.subject)
-    return has_pronoun and whole.subject[:1].text.lower() not in _THIRD_PERSON
+    has_pronoun = any(word.lower_ in THIRD_PERSON for word in sub.subject)
+    return has_pronoun and whole.subject[:1].text.lower() not in THIRD_PERSON
 
 
 def _turned_round(
@@ -85,67 +79,16 @@ def _sense(body: Tokens, sub: Clause, whole: Clause) -> tuple[Relation, str] | N
     is_story = sub.is_past and whole.is_past and not scope.is_negated(whole.tokens)
     if opens_with(body, "after") and is_story:
         return "time", "after that,"
-    if opens_with(body, "when") and is_story and word_count(sub.tokens) >= _LONG_CLAUSE:
+    if opens_with(body, "when") and is_story and word_count(sub.tokens) >= LONG_CLAUSE:
         return "time", "at that time," if sub.verb.lemma_ == "be" else "when this happened,"
-    if opens_with(body, "as", "while") and is_story and word_count(sub.tokens) >= _LONG_CLAUSE:
+    if opens_with(body, "as", "while") and is_story and word_count(sub.tokens) >= LONG_CLAUSE:
         return ("time", "at the same time,") if sub.verb.tag_ == "VBG" else None
     if opens_with(body, "once") and is_story:
         return "time", "after that,"
     return None
 
 
-def condition(clause: Clause) -> Iterator[Cut]:
-    """If you pay late, we add a fee. → Suppose you pay late. In that case, we add a fee."""
-    if not (found := _opening(clause)):
-        yield from _closing_condition(clause)
-        return
-    link, body, sub, main = found
-    is_general = opens_with(body, "when", "whenever", "where") and _is_general(sub, clause)
-    if not (opens_with(body, "if") or is_general) or link.text.lower() not in _LINKS_BEFORE_IF:
-        return
-    if _can_be_supposed(sub, clause) and not _points_ahead(sub, clause):
-        outcome = main[1:] if opens_with(main, "then") else main
-        parts: tuple[Words, Words] = [link, "suppose", sub.tokens], ["in that case,", outcome]
-        yield Cut("condition", parts, None, Anchor.MAIN_CLAUSE, last_resort=True)
-
-
-def _is_general(sub: Clause, whole: Clause) -> bool:
-    """Whether "when" means "each time". With a name, it tells a plot."""
-    has_name = any(word.pos_ == "PROPN" and word == sub.noun for word in sub.subject)
-    return not (sub.is_past or whole.is_past or has_name)
-
-
-def _can_be_supposed(sub: Clause, whole: Clause) -> bool:
-    """In a story, "if" tells what used to happen."""
-    has_second_if = any(
-        word.lower_ in ("if", "when") and word.nbor(-1).pos_ == "CCONJ" for word in sub.tokens
-    )
-    has_would = whole.modal is not None and whole.modal.lower_ == "would"
-    is_open = has_would or not sub.is_past or (sub.subject.text == "you" and not whole.is_past)
-    return is_open and not has_second_if and word_count(sub.tokens) >= _LONG_CLAUSE
-
-
-def _closing_condition(clause: Clause) -> Iterator[Cut]:
-    """We add a fee if you pay late. → Suppose you pay late. In that case, we add a fee."""
-    mark = next((word for word in clause.after(clause.verb)[2:-3] if word.text == "if"), None)
-    if mark is None or mark.head.head != clause.verb or mark.head.dep_ != "advcl":
-        return
-    main, sub = Clause.of(clause.before(mark)), Clause.of(clause.after(mark))
-    if not (main and sub and sub.noun and sub.verb == mark.head) or len(main.opening):
-        return
-    if not _stands_alone(main, sub, mark) or not _has_one_verb(main) or has_comma(sub.tokens):
-        return
-    is_whether = main.verb.lemma_ in _TAKE_IF and not child(main.verb, "acomp", "attr")
-    # Moved to the front, these would come before what they point to.
-    points_back = any(
-        w.lower_ in (*_THIRD_PERSON, "so", "such", "this", "these", "the") for w in sub.tokens
-    )
-    if not (is_whether or points_back or main.verb.conjuncts) and _can_be_supposed(sub, main):
-        parts: tuple[Words, Words] = ["suppose", sub.tokens], ["in that case,", main.tokens]
-        yield Cut("condition", parts, None, Anchor.MAIN_CLAUSE, last_resort=True)
-
-
-def _opening(clause: Clause) -> tuple[Tokens, Tokens, Clause, Tokens] | None:
+def opening_parts(clause: Clause) -> tuple[Tokens, Tokens, Clause, Tokens] | None:
     """The link, the opening clause with and without its conjunction, and the main clause."""
     if not (found := opening_phrase(clause) or _loosely_set_off(clause)):
         return None
@@ -159,7 +102,7 @@ def _opening(clause: Clause) -> tuple[Tokens, Tokens, Clause, Tokens] | None:
 def _loosely_set_off(clause: Clause) -> tuple[Tokens, Tokens, Tokens] | None:
     """An opening clause that ends in ", please", or in no comma before a plain "you" or "he"."""
     opening, doc = clause.opening, clause.tokens.doc
-    if len(opening) < _LONG_CLAUSE or opening.root.dep_ != "advcl":
+    if len(opening) < LONG_CLAUSE or opening.root.dep_ != "advcl":
         return None
     if opening[-2:].text == ", please":
         return opening[:0], opening[:-2], doc[opening.end - 1 : clause.tokens.end]
@@ -197,11 +140,11 @@ def closing_clause(clause: Clause) -> Iterator[Cut]:
         left, sub = clause.before(start), Clause.of(clause.after(mark))
         if not sub or not sub.noun or sub.verb != mark.head or sub.verb.dep_ != "advcl":
             continue
-        if (main := Clause.of(left)) and _stands_alone(main, sub, start):
+        if (main := Clause.of(left)) and stands_alone(main, sub, start):
             yield from _closing_cut(main, mark, sub)
 
 
-def _stands_alone(main: Clause, sub: Clause, start: Token) -> bool:
+def stands_alone(main: Clause, sub: Clause, start: Token) -> bool:
     left = main.tokens
     if scope.is_enclosed(left, start) or scope.is_reported(left) or scope.is_conditional(left):
         return False
@@ -254,7 +197,7 @@ def _closing_cut(main: Clause, mark: Token, sub: Clause) -> Iterator[Cut]:
         )
 
 
-def _has_one_verb(main: Clause) -> bool:
+def has_one_verb(main: Clause) -> bool:
     return not any(w.pos_ in ("VERB", "AUX") and w.dep_ != "amod" for w in main.after(main.verb))
 
 
@@ -267,17 +210,17 @@ def _is_explained(main: Clause, sub: Clause) -> bool:
         return not main.modal and not scope.is_negated(main.tokens)
     is_unable = main.modal is not None and main.modal.lower_ in ("can", "could", "ca")
     is_lack = is_unable or (quality is not None and quality.lower_ in ("able", "known", "possible"))
-    return is_lack and scope.is_negated(main.tokens) and _has_one_verb(main)
+    return is_lack and scope.is_negated(main.tokens) and has_one_verb(main)
 
 
 def _is_story(main: Clause, sub: Clause) -> bool:
     """Two things that happened, where the clause can only tell the time of the main verb."""
-    if not (main.is_past and sub.is_past and _has_one_verb(main)) or main.verb.lemma_ == "be":
+    if not (main.is_past and sub.is_past and has_one_verb(main)) or main.verb.lemma_ == "be":
         return False
     if scope.is_negated(main.tokens) or scope.is_hedged(main.tokens) or sub.verb.head != main.verb:
         return False
     is_dated = _is_set_off(main) and main.tokens[-2].ent_type_ == "DATE"  # "in 1990, when"
-    return not is_dated and word_count(main.tokens) >= _LONG_CLAUSE - 1
+    return not is_dated and word_count(main.tokens) >= LONG_CLAUSE - 1
 
 
 def _concession_link(main: Clause, mark: Token) -> str:
@@ -305,9 +248,11 @@ def _gives_cause(main: Clause, word: str, sub: Clause) -> bool:
     # "He did not go because it rained" may mean that he went, for another reason.
     is_sure = not (scope.is_negated(main.tokens) or scope.is_hedged(main.tokens))
     is_firm = not main.modal or main.modal.lower_ in ("must", "should", "will", "can")
-    has_one_verb = not any(token.pos_ == "VERB" for token in main.after(main.verb))
-    return word == "because" and is_sure and is_firm and has_one_verb
+    is_simple = not any(token.pos_ == "VERB" for token in main.after(main.verb))
+    return word == "because" and is_sure and is_firm and is_simple
 
 
 def _are_past_facts(main: Clause, sub: Clause) -> bool:
+    if main.subject.text.lower() == "it" and main.verb.lemma_ in ("be", "take"):
+        return False  # "It was years before they knew"
     return main.is_past and sub.is_past and main.is_plain_fact

@@ -34,8 +34,8 @@ _EVENTS = frozenset(
 )
 # What the whole clause does, not its subject: "Rents rose, forcing many to leave."
 _RESULTS = frozenset(
-    "allow cause contribute create enable force give increase indicate lead leave make mean "
-    "prevent prompt reduce reflect result suggest".split()
+    "allow cause contribute create enable force give illustrate increase indicate lead "
+    "leave make mean prevent prompt reduce reflect result suggest".split()
 )
 # What a thing is or undergoes, so that no unnamed doer can be meant.
 _OF_THE_SUBJECT = frozenset(
@@ -241,7 +241,7 @@ def _closing_action(left: Clause, aside: Aside, word: Token) -> Iterator[Cut]:
     # "Making it harder" is a result; "making his debut" is the subject's own deed.
     has_outcome = child(word, "ccomp", "oprd", "dative")
     is_unsure = word.lemma_ in ("make", "give", "leave") and not has_outcome
-    if is_unsure or any(other.tag_ == "MD" for other in predicate):
+    if is_unsure or scope.is_reported(aside.body) or any(other.tag_ == "MD" for other in predicate):
         return
     is_marked_result = aside.body[0].lower_ in ("thereby", "thus") and word == aside.body[1]
     if word.lemma_ in _RESULTS or (is_marked_result and left.is_passive):

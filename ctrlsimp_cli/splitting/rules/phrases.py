@@ -12,47 +12,29 @@ from ctrlsimp_cli.splitting.cut import Anchor, Cut, Relation, Words, followed_by
 from ctrlsimp_cli.splitting.inflection import tensed_form
 from ctrlsimp_cli.splitting.reference import has_plural_subject, is_plural, refer_to_subject
 
-_REASONS = ("due to", "because of", "as a result of", "owing to", "thanks to")
+REASONS = ("due to", "because of", "as a result of", "owing to", "thanks to")
 _CONCESSIONS = ("despite", "in spite of")
 _OCCASIONS = ("in", "for", "when", "if", "during", "among", "at", "where")
 _TIMES = ("in", "on", "during", "after", "before")
-_PLACES = ("in", "on", "near", "at", "off", "along", "between")
+PLACES = ("in", "on", "near", "at", "off", "along", "between")
 _SITING = ("lie", "locate", "situate")
 _NO_EVENT_ALONE = frozenset(
     "be begin come date end fall happen have last lie live occur put remain start take".split()
 )
-_CIRCUMSTANCES = frozenset(
-    "after amid at before by during following in near on through while".split()
-)
-_COMPLEMENTS = ("dobj", "agent", "prep")
 _PRONOUNS = ("he", "she", "it", "they", "this", "these")
-_POINTERS = frozenset("that there these this those such".split())
-_SITES = frozenset(
-    "airport area borough bridge building canton castle cathedral church city college commune "
-    "community county department district hamlet hospital hotel island lake mountain "
-    "municipality museum neighborhood palace parish park port prefecture province region "
-    "resort river school settlement stadium state station suburb temple town township "
-    "university valley village".split()
-)
 # These tell of no one happening, whatever is said of the time.
-_STATES = frozenset(
+STATES = frozenset(
     "be consist contain continue date happen have include last lie live mean occur own remain "
     "seem stand".split()
 )
-# After these, a place says where it happened. After "invest" or "put", it completes the verb.
-_HAPPEN_SOMEWHERE = frozenset(
-    "arrest bear begin build celebrate defeat die educate establish film form found hold kill "
-    "launch marry meet open perform play premiere record sign study teach win".split()
-)
-_PLACE_NAMES = ("GPE", "LOC", "FAC")
-_YEAR = re.compile(r"\b(?:1\d|20)\d\d")
-_DATE = re.compile(
+YEAR = re.compile(r"\b(?:1\d|20)\d\d")
+DATE = re.compile(
     r"(?:[Ii]n|[Oo]n) (?:the )?(?:(?:early|late|mid|spring|summer|autumn|fall|winter|of"
     r"|\d\d?\w{0,2}|[ADFJMNOS][a-z]{2,8}),?[ -]){0,3}(?:1\d|20)\d\ds?"
 )
-_SHORTEST_ASIDE = 3  # words
-_SHORTEST_PART = 5  # words, on either side of a split that is a last resort
-_WORTH_DATING = 8  # words, before a mere "in 1990" gets a sentence of its own
+SHORTEST_ASIDE = 3  # words
+SHORTEST_PART = 5  # words, on either side of a split that is a last resort
+WORTH_DATING = 8  # words, before a mere "in 1990" gets a sentence of its own
 
 
 def closing_phrase(clause: Clause) -> Iterator[Cut]:
@@ -61,7 +43,7 @@ def closing_phrase(clause: Clause) -> Iterator[Cut]:
         left, body = Clause.of(aside.before), aside.body
         if len(aside.after) or left is None or left.noun is None:
             continue
-        if word_count(body) < _SHORTEST_ASIDE or has_comma(body):
+        if word_count(body) < SHORTEST_ASIDE or has_comma(body):
             continue
         if scope.is_reported(left.tokens) or scope.is_conditional(left.tokens):
             continue
@@ -80,17 +62,22 @@ def _closing_cut(left: Clause, core: Words, body: Tokens) -> Cut | None:
     if opens_with(body, "regardless of"):
         return Cut("elaboration", (core, [*this_is, "true", body]), None, Anchor.MAIN_CLAUSE)
     if opens_with(body, "with") and left.is_plain_fact:
-        return followed_by(core, _with_phrase(left, body), points_at=Anchor.SUBJECT)
-    if opens_with(body, "with") and _is_stated(left) and (context := _with_phrase(left, body)):
+        return followed_by(core, with_phrase(left, body), points_at=Anchor.SUBJECT)
+    if opens_with(body, "with") and is_stated(left) and (context := with_phrase(left, body)):
         return Cut("elaboration", (core, context), None, Anchor.SUBJECT)
-    if body[0].lower_ in _PLACES and left.verb.lemma_ in _SITING and left.is_plain_fact:
+    if (
+        body[0].lower_ in PLACES
+        and left.verb.lemma_ in _SITING
+        and left.is_plain_fact
+        and body[1].tag_ != "WDT"
+    ):
         subject = refer_to_subject(left, body[:0])
         context = [*subject, left.be(plural=has_plural_subject(left)), body] if subject else None
         return followed_by(core, context, points_at=Anchor.SUBJECT)
     return None
 
 
-def _is_stated(clause: Clause) -> bool:
+def is_stated(clause: Clause) -> bool:
     """A plain fact, or one with a "first" or "most", which a split keeps true but no deletion."""
     words = clause.tokens
     is_bound = scope.is_negated(words) or scope.is_conditional(words) or scope.is_reported(words)
@@ -103,12 +90,10 @@ def _singles_out(body: Tokens) -> bool:
 
 def _gives_reason(body: Tokens) -> bool:
     """Either "due to the repairs" or "partly due to the repairs"."""
-    return opens_with(body, *_REASONS) or (
-        body[0].pos_ == "ADV" and opens_with(body[1:], *_REASONS)
-    )
+    return opens_with(body, *REASONS) or (body[0].pos_ == "ADV" and opens_with(body[1:], *REASONS))
 
 
-def _with_phrase(left: Clause, body: Tokens) -> Words | None:
+def with_phrase(left: Clause, body: Tokens) -> Words | None:
     """…, with prices rising fast → Prices rise fast."""
     verb = child(body[0], "pcomp") or (body[0].head if body[0].dep_ == "mark" else None)
     if verb is None or verb.conjuncts or (noun := child(verb, "nsubj")) is None:
@@ -158,14 +143,14 @@ def opening_phrase(clause: Clause) -> Iterator[Cut]:
     points_back = any(word.lower_ in _PRONOUNS or word.tag_ == "PRP$" for word in main.subject)
     if points_back and any(word.pos_ == "PROPN" for word in body):
         return
-    if opens_with(body, *_REASONS, *_CONCESSIONS) and not scope.is_conditional(rest):
-        context = ["this", clause.be(), body] if _is_long(body) else None
-        relation: Relation = "cause" if opens_with(body, *_REASONS) else "contrast"
+    if opens_with(body, *REASONS, *_CONCESSIONS) and not scope.is_conditional(rest):
+        context = ["this", clause.be(), body] if is_long(body) else None
+        relation: Relation = "cause" if opens_with(body, *REASONS) else "contrast"
         yield followed_by([link, rest], context, relation, last_resort=True)
-    elif is_event(main) and _is_time_phrase(body):
-        context = ["this happened", body] if _is_long(body) else None
+    elif is_event(main) and is_time_phrase(body):
+        context = ["this happened", body] if is_long(body) else None
         yield followed_by([link, rest], context, "time", last_resort=True)
-    elif _is_datable(main) and _is_time_phrase(body) and _is_long(body):
+    elif is_datable(main) and is_time_phrase(body) and is_long(body):
         parts = [link, rest], ["this happened", body]
         yield Cut("time", parts, None, Anchor.MAIN_CLAUSE, last_resort=True)
 
@@ -173,9 +158,9 @@ def opening_phrase(clause: Clause) -> Iterator[Cut]:
 def _opening_date(clause: Clause) -> Cut | None:
     """In 1990 the council sold the hall → The council sold the hall. This happened in 1990."""
     date, rest = clause.opening, clause.tokens.doc[clause.subject.start : clause.tokens.end]
-    if not _DATE.fullmatch(date.text.rstrip(",")) or word_count(rest) < _WORTH_DATING:
+    if not DATE.fullmatch(date.text.rstrip(",")) or word_count(rest) < WORTH_DATING:
         return None
-    if not (main := Clause.of(rest)) or not _is_datable(main) or _YEAR.search(rest.text):
+    if not (main := Clause.of(rest)) or not is_datable(main) or YEAR.search(rest.text):
         return None
     core = [rest] if is_event(main) else None
     return Cut(
@@ -183,14 +168,14 @@ def _opening_date(clause: Clause) -> Cut | None:
     )
 
 
-def _is_datable(clause: Clause) -> bool:
+def is_datable(clause: Clause) -> bool:
     """One past event, and no other that "This happened" could be taken for."""
-    if not clause.is_past or clause.verb.lemma_ in _STATES or clause.verb.tag_ == "VBG":
+    if not clause.is_past or clause.verb.lemma_ in STATES or clause.verb.tag_ == "VBG":
         return False
     if clause.tensed.lower_ == "had" or clause.verb.conjuncts or scope.is_hedged(clause.tokens):
         return False
     has_other = any(w.tag_ in TENSED or w.lower_ == "later" for w in clause.after(clause.verb))
-    return _is_stated(clause) and not has_other
+    return is_stated(clause) and not has_other
 
 
 def _is_plain_phrase(body: Tokens) -> bool:
@@ -198,168 +183,16 @@ def _is_plain_phrase(body: Tokens) -> bool:
     return not (has_clause or has_comma(body) or any(word.tag_ == "VBG" for word in body))
 
 
-def _is_long(tokens: Tokens) -> bool:
-    return word_count(tokens) >= _SHORTEST_PART
+def is_long(tokens: Tokens) -> bool:
+    return word_count(tokens) >= SHORTEST_PART
 
 
-def closing_preposition(clause: Clause) -> Iterator[Cut]:
-    """Ely is a small city in the east of England. → Ely is a small city. It is in the east …"""
-    for word in clause.after(clause.verb)[:-1]:
-        if word.pos_ not in ("ADP", "SCONJ", "ADJ") or not (left := Clause.of(clause.before(word))):
-            continue
-        if scope.is_enclosed(clause.tokens, word):
-            continue
-        body = clause.since(word)
-        if _may_narrow_object(left, body):
-            continue
-        if cut := _last_phrase(clause, left, body) or _loose_phrase(left, body):
-            yield cut
-
-
-def _may_narrow_object(left: Clause, body: Tokens) -> bool:
-    """In "It eases pain due to gout", the phrase says which pain, whatever the parser thinks."""
-    return opens_with(body, "due to") and not left.is_past and left.tokens[-1].dep_ == "dobj"
-
-
-def _last_phrase(clause: Clause, left: Clause, body: Tokens) -> Cut | None:
-    if body[0].dep_ not in ("prep", "mark") or not _opens_last_phrase(clause, body[0]):
-        return None
-    if not _is_long(left.tokens) or not _ends_in_noun(left.tokens):
-        return None
-    if not (found := _preposition_context(left, body)):
-        return None
-    words, anchor = found
-    is_worth_it = _is_long(body) or (
-        word_count(left.tokens) >= _WORTH_DATING and not _YEAR.search(left.tokens.text)
-    )
-    context = words if is_worth_it else None
-    return followed_by([left.tokens], context, points_at=anchor, last_resort=True)
-
-
-def _loose_phrase(left: Clause, body: Tokens) -> Cut | None:
-    """A phrase that can be moved to a sentence of its own, but is not safe to delete."""
-    if any(word.tag_ in TENSED and word.dep_ != "relcl" for word in body):
-        return None
-    if any(word.dep_ in ("conj", "advcl") and word.head.i < body.start for word in body):
-        return None
-    site = _site_or_origin(left, body)
-    if not (context := site or _reason(left, body) or _time_or_place(left, body)):
-        return None
-    anchor = Anchor.SUBJECT if site else Anchor.MAIN_CLAUSE
-    return Cut("elaboration", ([left.tokens], context), None, anchor, last_resort=True)
-
-
-def _site_or_origin(left: Clause, body: Tokens) -> Words | None:
-    """After "Ely is a town and parish": "It is in England". After "… a band": "It is from Ely"."""
-    kind, last = child(left.verb, "attr"), left.tokens[-1]
-    if kind is None or left.noun is None or left.noun.pos_ != "PROPN" or not _is_stated(left):
-        return None
-    if kind.left_edge.lower_ not in ("a", "an") or last not in (kind, *kind.conjuncts):
-        return None
-    if last.pos_ != "NOUN" or any(word.pos_ == "VERB" for word in body):
-        return None
-    if word_count(body) < _SHORTEST_ASIDE or not _names_place(body):
-        return None
-    if body[0].lower_ in (*_PLACES, "within") and last.lemma_ in _SITES:
-        return ["it", left.be(), body]
-    subject = refer_to_subject(left, body[:0]) if body[0].lower_ == "from" else None
-    if last.text.endswith("ing"):  # "a band hailing from"
-        return None
-    return [*subject, left.be(plural=has_plural_subject(left)), body] if subject else None
-
-
-def _names_place(body: Tokens) -> bool:
-    return any(word.ent_type_ in _PLACE_NAMES for word in body)
-
-
-def _reason(left: Clause, body: Tokens) -> Words | None:
-    if not opens_with(body, *_REASONS) or body[0].head != left.verb or not _is_long(left.tokens):
-        return None
-    rest = left.after(left.verb)
-    if any(word.pos_ in ("VERB", "CCONJ") for word in rest) or scope.is_hedged(left.tokens):
-        return None
-    is_bare = not len(rest) and (not left.is_passive or left.verb.lemma_ in _STATES)
-    if is_bare or left.tokens[-1].pos_ in ("ADV", "AUX") or left.tokens[-1].lower_ == "part":
-        return None
-    is_timetable = body[1].tag_ == "TO" and body[2:3].text and body[2].tag_ == "VB"  # "due to open"
-    if is_timetable or not _is_stated(left) or word_count(body) < _SHORTEST_PART - 1:
-        return None
-    return ["this", left.be(), body]
-
-
-def _time_or_place(left: Clause, body: Tokens) -> Words | None:
-    if not _is_datable(left) or not _is_long(left.tokens) or not _ends_in_noun(left.tokens):
-        return None
-    rest, word = left.after(left.verb), body[0]
-    if any(w.pos_ == "VERB" and w.dep_ != "amod" for w in rest) or word.head != left.verb:
-        return None
-    is_paired = any(w.pos_ == "CCONJ" for w in rest) and any(w.text == word.text for w in rest)
-    if is_paired or (left.has_frame and _YEAR.search(left.tokens.text)):
-        return None  # "won in Rome in May and in Paris in June"
-    if _DATE.fullmatch(body.text):
-        is_worth_it = word_count(left.tokens) >= _WORTH_DATING
-        return ["this happened", body] if is_worth_it and not _YEAR.search(rest.text) else None
-    if not _is_long(body) or any(w.pos_ in ("CCONJ", "VERB") or w.text == "with" for w in body):
-        return None
-    if _is_only_time(left, body):
-        return ["this happened", body]
-    is_venue = word.lower_ == "at" and any(w.ent_type_ in ("ORG", "EVENT") for w in body)
-    place = child(word, "pobj")
-    is_place = word.lower_ in ("in", "at", "near") and place and place.ent_type_ in _PLACE_NAMES
-    is_placed = (is_venue or is_place) and left.verb.lemma_ in _HAPPEN_SOMEWHERE
-    return ["this was", body] if is_placed and not _YEAR.search(body.text) else None
-
-
-def _is_only_time(left: Clause, body: Tokens) -> bool:
-    """Not "in 1990 for a small fee", nor the end of "three months after the fire"."""
-    if opens_with(body, "in", "on"):
-        is_span = any(word.tag_ == "NNS" for word in body)  # "in nine months"
-        return tells_time(body) and child(body[0], "pobj") == body[-1] and not is_span
-    is_time = _is_time_phrase(body) or opens_with(body, "following")
-    return is_time and left.tokens[-1].ent_type_ not in ("DATE", "TIME")
-
-
-def _opens_last_phrase(clause: Clause, word: Token) -> bool:
+def opens_last_phrase(clause: Clause, word: Token) -> bool:
     is_last = word.left_edge == word and word.right_edge.i >= clause.tokens.end - 1
     return is_last and not scope.is_enclosed(clause.tokens, word)
 
 
-def _preposition_context(left: Clause, body: Tokens) -> tuple[Words, Anchor] | None:
-    if not _is_simple_fact(left):
-        return None
-    is_on_verb = body[0].head == left.verb
-    if is_on_verb and opens_with(body, *_REASONS):
-        return ["this", left.be(), body], Anchor.MAIN_CLAUSE
-    if context := _feature_or_site(left, body):
-        return context, Anchor.SUBJECT
-    if is_on_verb and is_event(left) and _is_time_phrase(body):
-        return ["this happened", body], Anchor.MAIN_CLAUSE
-    return None
-
-
-def _is_simple_fact(clause: Clause) -> bool:
-    """Whether it is stated outright, with no second verb or item for a phrase to belong to."""
-    if not clause.is_plain_fact or scope.is_hedged(clause.tokens):
-        return False
-    goes_on = any(word.pos_ in ("VERB", "CCONJ") for word in clause.after(clause.verb))
-    return not (goes_on or scope.has_open_clause(clause.tokens, clause.verb))
-
-
-def _feature_or_site(left: Clause, body: Tokens) -> Words | None:
-    """After "Ely is a city": "It has a cathedral", or "It is in England"."""
-    word, kind = body[0], child(left.verb, "attr")
-    if left.noun is None or kind is None or kind.left_edge.lower_ not in ("a", "an"):
-        return None
-    if word.lower_ == "with" and word.head in (kind, left.verb):
-        return None if opens_with(left.subject, "a", "an") else _with_phrase(left, body)
-    is_place = word.lower_ in _PLACES and any(w.ent_type_ in ("GPE", "LOC") for w in body)
-    is_sited = left.noun.ent_type_ in ("GPE", "LOC", "FAC") or kind.lemma_ in _SITES
-    if is_place and is_sited and refer_to_subject(left, body[:0]) == ["it"]:
-        return ["it", left.be(), body]
-    return None
-
-
-def _ends_in_noun(tokens: Tokens) -> bool:
+def ends_in_noun(tokens: Tokens) -> bool:
     last = tokens[-2] if tokens[-1].text == "," else tokens[-1]
     return last.pos_ in ("NOUN", "PROPN", "NUM") or last.text == ")"
 
@@ -370,7 +203,7 @@ def is_event(clause: Clause) -> bool:
     return clause.is_past and is_act and clause.is_plain_fact and not scope.is_hedged(clause.tokens)
 
 
-def _is_time_phrase(body: Tokens) -> bool:
+def is_time_phrase(body: Tokens) -> bool:
     return opens_with(body, *_TIMES) and tells_time(body)
 
 
@@ -381,34 +214,3 @@ def tells_time(body: Tokens) -> bool:
         return not is_gerund and body[1:2].text != body.doc[max(body.start - 1, 0)].text
     noun = child(body[0], "pobj")
     return noun is not None and noun.ent_type_ == "DATE"
-
-
-def circumstance(clause: Clause) -> Iterator[Cut]:
-    """In May, the council sold the hall at an auction. → The council sold the hall.
-
-    For deletion only. What happened in May happened; but what is free in May is not simply free.
-    """
-    if not is_event(clause) or clause.verb.conjuncts:
-        return
-    if found := asides.opening_phrase(clause):
-        link, body, rest = found
-        if _is_time_phrase(body) and not _points_into(rest, body):
-            yield followed_by([link, rest], None, "time")
-    for word in clause.verb.rights:
-        left = clause.before(word)
-        if _is_optional(word) and _opens_last_phrase(clause, word) and _ends_in_noun(left):
-            yield followed_by([left], None)
-
-
-def _points_into(rest: Tokens, body: Tokens) -> bool:
-    """In "After the war, its cost was counted", "its" needs the opening."""
-    has_pointer = any(word.tag_ in ("PRP", "PRP$") or word.lower_ in _POINTERS for word in rest)
-    has_noun = any(word.pos_ in ("PROPN", "NOUN") and word.ent_type_ != "DATE" for word in body)
-    return has_pointer and has_noun
-
-
-def _is_optional(preposition: Token) -> bool:
-    earlier = (word for word in preposition.head.rights if word.i < preposition.i)
-    has_complement = any(word.dep_ in _COMPLEMENTS for word in earlier)
-    is_narrowed = any(word.dep_ == "relcl" for word in preposition.subtree)
-    return preposition.lower_ in _CIRCUMSTANCES and has_complement and not is_narrowed

@@ -24,8 +24,9 @@ from ctrlsimp_cli.splitting.rules.coordination import LINKS, has_wide_condition,
 
 # After "was built and", an -ed form is passive unless it has an object or is one of these.
 _INTRANSITIVE = frozenset(
-    "appear arrive begin compete continue die emigrate graduate last live move participate play "
-    "remain resign retire return serve settle stay study travel work".split()
+    "appear arrive become begin compete continue die emigrate go graduate grow last live "
+    "move participate play remain resign retire return serve settle stay study travel "
+    "work".split()
 )
 # These need no words after them: "She retired and moved to Wales".
 _SELF_SUFFICIENT = frozenset(
@@ -254,7 +255,9 @@ def _lent_auxiliaries(clause: Clause, verb: Token) -> list[Token] | None:
     shared, own = auxiliaries(clause.verb), _first_of_group(verb)
     if clause.noun is None:
         return [] if own.tag_ == "VB" and not shared else None
-    if own.lower_.endswith("ed") or own.tag_ == "VBN":
+    # After a passive, "kept" and "brought" are as unsure as "closed".
+    is_unsure = clause.is_passive and own.tag_ == "VBD" and own.pos_ == "VERB"
+    if own.lower_.endswith("ed") or own.tag_ == "VBN" or is_unsure:
         return _lent_to_ed_form(clause, verb)
     if own.tag_ == "VBG":
         return shared if clause.verb.tag_ == "VBG" else None
