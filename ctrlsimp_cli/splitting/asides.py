@@ -48,7 +48,14 @@ def is_dash(token: Token) -> bool:
 
 def asides(clause: Clause) -> list[Aside]:
     found = (*_between_commas(clause), *_between_dashes(clause), *_in_brackets(clause))
-    return [aside for aside in found if len(aside.before) and len(aside.body)]
+    return [a for a in found if len(a.before) and len(a.body) and not _goes_on(a)]
+
+
+def _goes_on(aside: Aside) -> bool:
+    """Whether the aside has a second half, as in ", who came, and who left"."""
+    after = aside.after
+    is_joined = len(after) > 0 and after[0].pos_ == "CCONJ"
+    return is_joined and any(word.tag_ in ("WDT", "WP", "WP$", "WRB") for word in after[1:3])
 
 
 def opening_phrase(clause: Clause) -> tuple[Tokens, Tokens, Tokens] | None:

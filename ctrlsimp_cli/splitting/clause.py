@@ -101,12 +101,14 @@ class Clause:
 
 def _is_subordinate(tokens: Tokens, lefts: list[Token]) -> bool:
     """Whether the verb that `lefts` hang on is only that of an "if" or a "which"."""
+    if any(word.lower_ in ("which", "whom") for word in tokens[:2]):
+        return True
     if opens_with(tokens[1:], "of which", "of whom"):
         return True
     if any(word.dep_ == "mark" or word.tag_ in ("WDT", "WP", "WRB") for word in lefts):
         return True
     return (
-        opens_with(tokens, "if", "as", "when", "even though", "in which")
+        opens_with(tokens, "if", "as", "when", "even though")
         and len(lefts) > 0
         and all(word.dep_ not in ("advcl", "prep", "advmod") for word in lefts)
     )

@@ -15,6 +15,7 @@ _GENDERS = {
     "she": frozenset("actress daughter her herself princess queen she sister woman".split()),
 }
 _PEOPLE = frozenset(
+    "bride gentleman grandchild lady maid nephew niece servant widow "
     "adult agent applicant athlete aunt author baby boy brother captain chair chef chief "
     "child citizen claimant client coach colleague consultant cousin critic daughter "
     "deputy employee expert father friend girl guard guest head husband individual infant "

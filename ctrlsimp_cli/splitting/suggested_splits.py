@@ -91,6 +91,8 @@ def _are_independent(left: Clause, right: Clause, joint: str, has_mark: bool) ->
     """It rained, but we left. → It rained. But we left."""
     if scope.is_enclosed(right.tokens, right.verb) or opens_with(right.tokens, "that", "provided"):
         return False
+    if coordination.is_misparsed(left, right, has_mark):
+        return False
     if joint == ":" and coordination.introduces(left, right):
         return False
     if joint == "and" and coordination.may_end_a_list(left, right):

@@ -148,6 +148,8 @@ def stands_alone(main: Clause, sub: Clause, start: Token) -> bool:
     left = main.tokens
     if scope.is_enclosed(left, start) or scope.is_reported(left) or scope.is_conditional(left):
         return False
+    if any(word.lower_ == "because" for word in left):
+        return False  # one reason of several
     is_open = left[-1].pos_ in ("ADV", "CCONJ", "AUX", "PART", "ADP")  # "only because"
     if is_open and left[-1].text not in _MANNER and left[-1].dep_ != "prt":
         return False
@@ -239,7 +241,7 @@ def _is_contrast(main: Clause, sub: Clause) -> bool:
 def _while_link(main: Clause, sub: Clause) -> str:
     if main.verb.lemma_ == sub.verb.lemma_:
         return "by contrast,"
-    return "meanwhile," if main.is_past and not sub.is_passive else ""
+    return "meanwhile," if main.is_past and (not sub.is_passive or not _is_set_off(main)) else ""
 
 
 def _gives_cause(main: Clause, word: str, sub: Clause) -> bool:

@@ -142,7 +142,7 @@ def _cut(left: Clause, right: Clause, joint: str, has_mark: bool) -> Iterator[Cu
         return
     if reaches_back(right.since(right.verb), joint) or may_end_a_list(left, right):
         return
-    if reaches_forward(left, right, joint, has_mark):
+    if is_misparsed(left, right, has_mark) or reaches_forward(left, right, joint, has_mark):
         return
     if scope.is_reported(right.tokens) and not _opens_report(right):
         return
@@ -184,6 +184,12 @@ def may_end_a_list(left: Clause, right: Clause) -> bool:
         return True
     is_bare = right.noun is not None and right.tokens[0].pos_ in ("NOUN", "ADJ")
     return is_bare and len(last_item.split()) <= _SHORT_ITEM
+
+
+def is_misparsed(left: Clause, right: Clause, has_mark: bool) -> bool:
+    """Neither "It was but a dream" nor "Name the drug and the dose used" has two clauses."""
+    may_be_participle = right.is_past and right.tensed.pos_ == "VERB" and not left.is_past
+    return left.tokens[-1].pos_ == "AUX" or (may_be_participle and not has_mark)
 
 
 def reaches_forward(left: Clause, right: Clause, joint: str, has_mark: bool) -> bool:

@@ -27,6 +27,7 @@ _TAKE_INFINITIVE = frozenset(
 _JOURNEYS = frozenset("come fly go leave move return sail travel".split())
 _REMARKS = frozenset("be begin conclude put say sum tell".split())  # "To put it another way"
 _NEEDS = frozenset("essential have must necessary need require shall".split())
+_DEGREES = ("best", "enough", "for", "too", "utmost")  # "did her best to help"
 _SHORTEST = 5  # words
 
 
@@ -60,7 +61,7 @@ def _is_bare_purpose(clause: Clause, to: Token) -> bool:
     if to.head.dep_ != "advcl" or to.head.head != clause.verb:
         return False
     before = clause.tokens.doc[clause.verb.i : to.i]
-    if any(w.lemma_ in _TAKE_INFINITIVE or w.lower_ in ("enough", "for", "too") for w in before):
+    if any(w.lemma_ in _TAKE_INFINITIVE or w.lower_ in _DEGREES for w in before):
         return False
     if any(word.pos_ == "VERB" for word in before[1:]) or has_comma(clause.since(to)):
         return False

@@ -182,7 +182,11 @@ def _agrees(clause: Clause, verb: Token) -> bool:
     own = _first_of_group(verb)
     if clause.subject.text != "I" and _differs_in_number(clause, own):
         return False
+    if any(word.lower_ == "so" for word in verb.doc[own.i - 1 : own.i]):
+        return False  # "and so should" is a consequence, not a second verb phrase
     is_bare_past = own == verb and own.tag_ == "VBD" and own.lemma_ != "be"
+    if is_bare_past and clause.modal and clause.modal.lower_ not in ("could", "would"):
+        return False
     if is_bare_past and clause.tensed.tag_ in ("VBZ", "VBP"):
         return _is_active(verb) and not _has_other_past(clause, verb)
     return _is_surely_verb(verb) or _cannot_be_listed_noun(clause, verb)
@@ -236,6 +240,8 @@ def _is_complete(verb: Token, predicate: Tokens) -> bool:
     words = [word for word in predicate if not word.is_punct]
     if verb.tag_ == "VBN" and len(words) == 1 and words[0].pos_ == "ADV":
         return True  # "was born first"
+    if verb.lemma_ == "be" and opens_with(predicate, "at first", "at one time"):
+        return False
     has_complement = any(word.pos_ in ("NOUN", "PROPN", "NUM", "ADJ", "PRON") for word in words)
     return has_complement and words[-1].pos_ not in ("ADP", "PART", "CCONJ")
 
