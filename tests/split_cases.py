@@ -448,6 +448,7 @@ MUST_LEAVE = [
     "Their wealth was but the town's own money, gathered in one place.",
     "We will do our best to keep your personal details safe.",
     "The shop belongs to Maria Lopez, who opened it, and who still lives above it.",
+    "The prize went to Maria Lopez, many of whose poems are taught in schools.",
     "Not only is the rent high, but the roof leaks.",
     "Press the button, and the door will open.",
     "We ring first, so you can open the door.",

@@ -189,7 +189,10 @@ def may_end_a_list(left: Clause, right: Clause) -> bool:
 def is_misparsed(left: Clause, right: Clause, has_mark: bool) -> bool:
     """Neither "It was but a dream" nor "Name the drug and the dose used" has two clauses."""
     may_be_participle = right.is_past and right.tensed.pos_ == "VERB" and not left.is_past
-    return left.tokens[-1].pos_ == "AUX" or (may_be_participle and not has_mark)
+    is_second_relative = right.subject.text == "that" and "that" in left.tokens.text.split()
+    return (
+        is_second_relative or left.tokens[-1].pos_ == "AUX" or (may_be_participle and not has_mark)
+    )
 
 
 def reaches_forward(left: Clause, right: Clause, joint: str, has_mark: bool) -> bool:

@@ -175,7 +175,9 @@ def _with_pronoun_inside(clause: Clause, aside: Aside, index: int) -> Iterator[C
         yield from describe(clause, aside, description, person=person, by_name=True)
     elif index == 1 and lead[0].pos_ == "ADP" and lead.text != "of" and Clause.of(rest):
         yield from _after_preposition(clause, aside, lead, rest, person)
-    elif _is_share(lead) and _can_be_shared(clause, aside) and "others" not in rest.text:
+    elif pronoun.text == "whose" or "others" in rest.text:
+        return  # "many of whose poems", "some of which … and others that"
+    elif _is_share(lead) and _can_be_shared(clause, aside):
         context = [lead, "them" if person else "these", rest]
         yield followed_by(aside.rest, context, points_at=Anchor.LAST_WORDS)
 
