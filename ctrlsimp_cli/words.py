@@ -37,6 +37,12 @@ def length_ratio(source: str, output: str) -> float:
     return len(words(output)) / max(len(words(source)), 1)
 
 
+def jaccard(source: str, output: str) -> float:
+    """The share of all their distinct words that both texts have."""
+    old, new = set(words(source)), set(words(output))
+    return len(old & new) / max(len(old | new), 1)
+
+
 def is_negation(word: str) -> bool:
     word = word.lower()
     return word in _NEGATIONS or word.endswith(("n't", "n’t"))

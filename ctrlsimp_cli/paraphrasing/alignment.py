@@ -7,14 +7,14 @@ from difflib import SequenceMatcher
 from ctrlsimp_cli.edits import Edit, Span
 from ctrlsimp_cli.words import WORD_OR_MARK
 
-_PLAIN_MARKS = str.maketrans("‘’“”–—", "''\"\"--")
+PLAIN_MARKS = str.maketrans("‘’“”–—", "''\"\"--")
 
 Phrase = tuple[str, ...]
 
 
 def phrase_of(text: str) -> Phrase:
     """Words and marks, without the differences that are no edit: case, curly quotes, a or an."""
-    plain = (word.lower().translate(_PLAIN_MARKS) for word in WORD_OR_MARK.findall(text))
+    plain = (word.lower().translate(PLAIN_MARKS) for word in WORD_OR_MARK.findall(text))
     return tuple("a" if word == "an" else word for word in plain)
 
 

@@ -12,7 +12,7 @@ from ctrlsimp_cli.edits import Span
 from ctrlsimp_cli.pipeline.sentences import parse_each
 from ctrlsimp_cli.runtime.parser import load_parser
 from ctrlsimp_cli.splitting.cut import Anchor, Relation
-from ctrlsimp_cli.splitting.draft import Draft, draft_from
+from ctrlsimp_cli.splitting.draft import Draft, draft_from, is_intact
 from ctrlsimp_cli.splitting.rules import RULES
 from ctrlsimp_cli.splitting.tree import Branch, Node, Wanted, grow_trees
 from ctrlsimp_cli.words import length_ratio
@@ -69,8 +69,7 @@ def _candidates(root: Node, keep: Sequence[Span]) -> list[Candidate]:
         rules = tuple(branch.rule for branch in selection.branches)
         relations = tuple(branch.cut.relation for branch in selection.branches)
         candidate = Candidate(rules, draft, selection.deletes, relations)
-        touched = [edit.span for edit in draft.edits] + draft.repeated()
-        if candidate.fits() and not any(a.overlaps(b) for a, b in product(touched, keep)):
+        if candidate.fits() and is_intact(draft, keep):
             candidates.append(candidate)
     return candidates
 

@@ -50,7 +50,7 @@ class Clause:
 
     @property
     def tensed(self) -> Token:
-        return next(iter(auxiliaries(self.verb)), self.verb)
+        return first_of_group(self.verb)
 
     @property
     def subject(self) -> Tokens:
@@ -116,6 +116,11 @@ def _is_subordinate(tokens: Tokens, lefts: list[Token]) -> bool:
 
 def auxiliaries(verb: Token) -> list[Token]:
     return [child for child in verb.lefts if child.dep_ in ("aux", "auxpass")]
+
+
+def first_of_group(verb: Token) -> Token:
+    """The word that carries the tense: the first auxiliary, or else `verb` itself."""
+    return [*auxiliaries(verb), verb][0]
 
 
 def phrase(head: Token) -> Tokens:

@@ -1,7 +1,7 @@
 """A sentence with its split applied, and the way back from its offsets to the source's."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 from ctrlsimp_cli.edits import Edit, Piece, Span, edited_pieces, join_pieces
@@ -95,6 +95,12 @@ class Draft:
             start, length = edit.span.start + growth, len(edit.new_text(self.source))
             yield edit, Span(start, start + length)
             growth += length - edit.span.length
+
+
+def is_intact(draft: Draft, keep: Sequence[Span]) -> bool:
+    """Whether no span in `keep` is edited, moved or repeated."""
+    touched = [*draft.repeated(), *(edit.span for edit in draft.edits)]
+    return not any(span.overlaps(other) for span in keep for other in touched)
 
 
 def draft_from(source: str, sentences: Iterable[Iterable[Piece]]) -> Draft:

@@ -16,7 +16,7 @@ from ctrlsimp_cli.splitting.draft import Draft
 from ctrlsimp_cli.splitting.outside import draft_of
 from ctrlsimp_cli.splitting.suggested_deletions import checked_deletion
 from ctrlsimp_cli.splitting.suggested_splits import checked_splits
-from ctrlsimp_cli.words import SENTENCE_END, WORD, is_negation, words
+from ctrlsimp_cli.words import SENTENCE_END, WORD, is_negation, jaccard, words
 
 SPLIT = Controls(copy=1.0, length=1.05, added_sentences=1)
 # The model overshoots the length by about 0.15, and ignores it if asked to copy every word.
@@ -101,8 +101,7 @@ def _sentences(source: str, output: str) -> list[str]:
 
 
 def _is_close(draft: Draft) -> bool:
-    old, new = set(words(draft.source)), set(words(draft.text))
-    return len(old & new) > _LEAST_JACCARD * len(old | new)
+    return jaccard(draft.source, draft.text) > _LEAST_JACCARD
 
 
 def _drops_a_fact(draft: Draft) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ctrlsimp_cli.edits import Piece, Span
-from ctrlsimp_cli.splitting.draft import Draft, draft_from
+from ctrlsimp_cli.paraphrasing.alignment import PLAIN_MARKS
+from ctrlsimp_cli.splitting.draft import Draft, draft_from, is_intact
 from ctrlsimp_cli.words import WORD_OR_MARK, words
 
-_PLAIN_MARKS = str.maketrans("‘’“”–—", "''\"\"--")
 _STEM = 5  # letters: enough to match "reduces" with "reducing"
 
 
@@ -26,11 +26,6 @@ def draft_of(source: str, sentences: Sequence[str], keep: Sequence[Span]) -> Dra
     return draft if is_intact(draft, keep) and not is_repeated else None
 
 
-def is_intact(draft: Draft, keep: Sequence[Span]) -> bool:
-    touched = [*draft.repeated(), *(edit.span for edit in draft.edits)]
-    return not any(span.overlaps(other) for span in keep for other in touched)
-
-
 def content(text: str) -> set[str]:
     """The stems of the words that carry meaning."""
     return {word[:_STEM] for word in words(text) if word not in STOP_WORDS}
@@ -38,8 +33,8 @@ def content(text: str) -> set[str]:
 
 def _pieces(source: str, sentence: str) -> Iterator[Piece]:
     """Text that the source has is given as a span, so that it keeps its markup."""
-    old = list(WORD_OR_MARK.finditer(source.translate(_PLAIN_MARKS)))
-    new = list(WORD_OR_MARK.finditer(sentence.translate(_PLAIN_MARKS)))
+    old = list(WORD_OR_MARK.finditer(source.translate(PLAIN_MARKS)))
+    new = list(WORD_OR_MARK.finditer(sentence.translate(PLAIN_MARKS)))
     old_words, new_words = [match[0] for match in old], [match[0] for match in new]
     index = position = 0
     while index < len(new):

@@ -11,8 +11,8 @@ from ctrlsimp_cli.parse import span_of
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.clause import Clause, child, opens_with, phrase
 from ctrlsimp_cli.splitting.compose import compose
-from ctrlsimp_cli.splitting.draft import Draft, draft_from
-from ctrlsimp_cli.splitting.outside import content, is_intact
+from ctrlsimp_cli.splitting.draft import Draft, draft_from, is_intact
+from ctrlsimp_cli.splitting.outside import content
 from ctrlsimp_cli.splitting.rules.phrases import is_event, tells_time
 from ctrlsimp_cli.splitting.rules.purpose import holds_alone
 from ctrlsimp_cli.splitting.suggested_splits import parsed_clause

@@ -19,8 +19,7 @@ from ctrlsimp_cli.splitting.clause import TENSED, Clause, child, opens_with, wor
 from ctrlsimp_cli.splitting.compose import compose
 from ctrlsimp_cli.splitting.cut import Words
 from ctrlsimp_cli.splitting.describing import is_asserted
-from ctrlsimp_cli.splitting.draft import Draft, draft_from
-from ctrlsimp_cli.splitting.outside import is_intact
+from ctrlsimp_cli.splitting.draft import Draft, draft_from, is_intact
 from ctrlsimp_cli.splitting.reference import refer_to_subject
 from ctrlsimp_cli.splitting.rules import coordination
 from ctrlsimp_cli.splitting.rules.verb_phrases import can_be_shared

@@ -7,7 +7,13 @@ from spacy.tokens import Token
 
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import Aside, asides
-from ctrlsimp_cli.splitting.clause import TENSED, Clause, auxiliaries, child, opens_with
+from ctrlsimp_cli.splitting.clause import (
+    TENSED,
+    Clause,
+    child,
+    first_of_group,
+    opens_with,
+)
 from ctrlsimp_cli.splitting.cut import Anchor, Cut, Relation, Words, followed_by
 from ctrlsimp_cli.splitting.describing import Description, describe, follows_subject, is_asserted
 from ctrlsimp_cli.splitting.reference import may_be_person, possible_antecedents
@@ -50,7 +56,7 @@ def _with_subject_pronoun(clause: Clause, aside: Aside) -> Iterator[Cut]:
     if pronoun.text not in ("which", "who") or pronoun.dep_ not in ("nsubj", "nsubjpass"):
         return
     verb, person = pronoun.head, pronoun.text == "who"
-    tensed = [*auxiliaries(verb), verb][0]
+    tensed = first_of_group(verb)
     if tensed.tag_ not in TENSED or not _is_one_predicate(verb, predicate):
         return
     plural = _shows_plural(tensed)

@@ -12,8 +12,8 @@ from spacy.tokens import Token
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.clause import (
     Clause,
-    auxiliaries,
     child,
+    first_of_group,
     has_comma,
     opens_with,
     phrase,
@@ -75,7 +75,7 @@ def restrictive_relative(clause: Clause) -> Iterator[Cut]:
 
 def _as_subject(clause: Clause, noun: Token, verb: Token, name: Words) -> Words | None:
     """… a trial that ran for a year. → The trial ran for a year."""
-    pronoun, tensed, plural = verb.left_edge, [*auxiliaries(verb), verb][0], is_plural(noun)
+    pronoun, tensed, plural = verb.left_edge, first_of_group(verb), is_plural(noun)
     if pronoun.head != verb or tensed.tag_ == ("VBZ" if plural else "VBP"):
         return None
     if noun.dep_ == "attr" and plural != has_plural_subject(clause):
@@ -213,7 +213,7 @@ def _is_name(noun: Token) -> bool:
 
 def _only_agrees_with(noun: Token, verb: Token, others: list[Token]) -> bool:
     """In "a disease of the lungs that causes", the verb's number rules out the lungs."""
-    tensed = [*auxiliaries(verb), verb][0]
+    tensed = first_of_group(verb)
     is_subject = verb.left_edge.dep_ in ("nsubj", "nsubjpass") and verb.left_edge.tag_ == "WDT"
     is_singular = tensed.tag_ == "VBZ" or tensed.text == "was"
     return is_subject and is_singular and not is_plural(noun) and all(map(is_plural, others))

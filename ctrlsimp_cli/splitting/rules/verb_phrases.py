@@ -13,6 +13,7 @@ from ctrlsimp_cli.splitting.clause import (
     Clause,
     auxiliaries,
     child,
+    first_of_group,
     has_comma,
     opens_with,
     word_count,
@@ -156,13 +157,9 @@ def _sides(clause: Clause, verb: Token, joint: Token) -> tuple[Tokens, Tokens] |
     return (left, right) if left[-1].text == "," and joint.text in ("and", "or") else None
 
 
-def _first_of_group(verb: Token) -> Token:
-    return next(iter(auxiliaries(verb)), verb)
-
-
 def _fronted(right: Tokens, verb: Token) -> Tokens | None:
     """What must go before the new subject, as in "and, in May, left"; None if that is unsure."""
-    words = right.doc[right.start : _first_of_group(verb).i]
+    words = right.doc[right.start : first_of_group(verb).i]
     if all(word.pos_ in ("ADV", "PART") for word in words):
         return right[:0]
     return words if words[0].pos_ == "ADP" or words[0].text == "," else None
@@ -179,7 +176,7 @@ def _without_serial_comma(right: Tokens, verb: Token, joint: Token) -> tuple[Tok
 
 def _agrees(clause: Clause, verb: Token) -> bool:
     """A second verb in another number or tense is a sign that it has another subject."""
-    own = _first_of_group(verb)
+    own = first_of_group(verb)
     if clause.subject.text != "I" and _differs_in_number(clause, own):
         return False
     if any(word.lower_ == "so" for word in verb.doc[own.i - 1 : own.i]):
@@ -258,7 +255,7 @@ def _needs_no_object(first: Token, predicate: Tokens, second: Token) -> bool:
 
 def _lent_auxiliaries(clause: Clause, verb: Token) -> list[Token] | None:
     """Those of the first verb's auxiliaries that the second needs, or None if that is unsure."""
-    shared, own = auxiliaries(clause.verb), _first_of_group(verb)
+    shared, own = auxiliaries(clause.verb), first_of_group(verb)
     if clause.noun is None:
         return [] if own.tag_ == "VB" and not shared else None
     # After a passive, "kept" and "brought" are as unsure as "closed".
@@ -276,7 +273,7 @@ def _lent_auxiliaries(clause: Clause, verb: Token) -> list[Token] | None:
 
 def _lent_to_ed_form(clause: Clause, verb: Token) -> list[Token] | None:
     """An -ed form may be a passive, a perfect or a simple past."""
-    shared, tag = auxiliaries(clause.verb), _first_of_group(verb).tag_
+    shared, tag = auxiliaries(clause.verb), first_of_group(verb).tag_
     if clause.is_passive:
         has_object = child(verb, "dobj") is not None and verb.lemma_ not in _NAMING
         if (has_object or verb.lemma_ in _INTRANSITIVE) and not child(verb, "agent"):
@@ -358,7 +355,7 @@ def _right_covers(predicate: Tokens, right: Tokens, joint: str) -> bool:
 
 def _in_order(clause: Clause, lent: list[Token], right: Tokens, verb: Token, joint: str) -> Words:
     """Words such as "also" and "often" follow the first auxiliary."""
-    has_adverb = right.start < _first_of_group(verb).i
+    has_adverb = right.start < first_of_group(verb).i
     says_more = has_adverb or any(word.lower_ in ("also", "too", "not", "well") for word in right)
     is_addition = joint == "and" and not says_more and clause.noun is not None
     if lent:
