@@ -1,0 +1,26 @@
+"""What every file format offers: blocks out, edits in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from ctrlsimp_cli.edits import Block, Edit
+
+Edits = Sequence[Sequence[Edit]]  # those of each block
+
+
+@dataclass(frozen=True)
+class Written:
+    data: bytes
+    kept: frozenset[int] = frozenset()  # blocks left as they were: their edits would damage them
+
+
+class Document(Protocol):
+    @property
+    def blocks(self) -> Sequence[Block]: ...
+
+    def write(self, edits: Edits) -> Written:
+        """The file with the edits made, once it has been read back and its structure checked."""
+
+    def plain_text(self, edits: Edits) -> str:
+        """All that a reader sees, headings and code too, with the edits made and no markup."""
