@@ -69,7 +69,7 @@ def evaluate(
     threads: flags.Threads = None,
     model: flags.Model = None,
 ) -> None:
-    """Score ctrlsimp, or another system's outputs, with SARI."""
+    """Score ctrlsimp, or another system's outputs, with SARI and the paper's statistics."""
     from ctrlsimp_cli.evaluation import sari, scores
 
     rows = read_rows(references)
@@ -105,7 +105,7 @@ def evaluate(
         texts = [apply_edits(r[0], block_edits(s)) for r, s in zip(rows, results, strict=True)]
         system = f"{options}, {simplifier.describe()}"
 
-    for name, value in scores.score(rows, texts).items():
+    for name, value in (scores.score(rows, texts) | scores.paper_row(rows, texts)).items():
         typer.echo(f"{name:<11}{value:6.2f}")
     typer.echo(f"signature: {len(rows)} rows; {sari.SIGNATURE}; {system}")
 

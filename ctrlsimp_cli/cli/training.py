@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ctrlsimp_cli.cli import console
-from ctrlsimp_cli.documents.corpus import read_rows
 from ctrlsimp_cli.errors import FileError, ModelError
 from ctrlsimp_cli.training.recipe import Recipe
 
@@ -21,27 +21,66 @@ def train(
     run: Annotated[
         Path, Option(metavar="DIR", help="Where checkpoints go. Repeat the command to resume.")
     ] = Path("runs/default"),
+    start: Annotated[
+        str,
+        Option(metavar="base|shipped|DIR", help="Start afresh, from our adapter or from your own."),
+    ] = "base",
+    edits: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Also learn from single edits, each with its verdict."),
+    ] = None,
+    dev: Annotated[
+        Path | None, Option(metavar="FILE", help="Pairs that choose the best checkpoint.")
+    ] = None,
+    bleu_filter: Annotated[
+        bool, Option("--bleu-filter", help="For noisy pairs: drop those too alike or too unlike.")
+    ] = False,
+    augment: Annotated[bool, Option(help="Add pairs made from rule candidates.")] = Recipe.augment,
+    copy_network: Annotated[bool, Option(help="Off only for comparison.")] = Recipe.copy_network,
     epochs: Annotated[int, Option(min=1)] = Recipe.epochs,
     batch_size: Annotated[int, Option(min=1)] = Recipe.batch_size,
     rank: Annotated[int, Option(min=1, help="The rank of LoRA's updates.")] = Recipe.rank,
+    learning_rate: Annotated[float, Option(min=0, max=1)] = Recipe.learning_rate,
+    steps: Annotated[
+        int | None, Option(min=1, help="Stop after this many, if the epochs have more.")
+    ] = None,
     checkpoint_steps: Annotated[int, Option(min=1)] = Recipe.checkpoint_steps,
     seed: int = Recipe.seed,
 ) -> None:
     """Train the ranker and the paraphraser, on CUDA where torch finds it."""
-    pairs = [(row[0], row[1]) for row in read_rows(pairs_file)]
-    recipe = Recipe(epochs, batch_size, rank, checkpoint_steps=checkpoint_steps, seed=seed)
+    from ctrlsimp_cli.runtime.model_folder import BART_BASE, ModelFolder
+    from ctrlsimp_cli.training.pairs import read_corpus
+
+    corpus = read_corpus(pairs_file, edits, dev, bleu_filter=bleu_filter)
+    origin = (
+        None if start == "base" else ModelFolder.open(None if start == "shipped" else Path(start))
+    )
+    recipe = Recipe(
+        epochs,
+        batch_size,
+        rank,
+        learning_rate,
+        checkpoint_steps=checkpoint_steps,
+        seed=seed,
+        augment=augment,
+        copy_network=copy_network,
+        most_steps=steps,
+    )
     with _training_tools(run):
         from ctrlsimp_cli.runtime.base_model import fetch_base
-        from ctrlsimp_cli.runtime.model_folder import BART_BASE
         from ctrlsimp_cli.training.paraphraser import Step, check_resumable, train_paraphraser
-        from ctrlsimp_cli.training.run import prepare_attested, prepare_ranker
+        from ctrlsimp_cli.training.run import prepare_attested, prepare_augmented, prepare_ranker
 
-        check_resumable(pairs, run, recipe)
+        check_resumable(corpus, run, recipe, origin)
         run.mkdir(parents=True, exist_ok=True)
         base = fetch_base(BART_BASE)
-        prepare_attested(pairs, run)
+        prepare_attested(corpus.all_pairs(), run, origin)
         with console.progress_bar("Ranker") as progress:
-            console.say(f"ranker: {prepare_ranker(pairs, run, seed, progress)}")
+            console.say(f"ranker: {prepare_ranker(corpus.pairs, run, seed, progress, origin)}")
+        if augment:
+            with console.progress_bar("Augmentation") as progress:
+                corpus = replace(corpus, augmented=prepare_augmented(corpus.pairs, run, progress))
+            console.say(f"augmentation: {len(corpus.augmented):,} pairs from rule candidates")
 
         with console.progress_bar("Paraphraser") as progress:
 
@@ -53,7 +92,7 @@ def train(
                         f"held out {step.held_out_loss:.3f}; checkpoint saved"
                     )
 
-            train_paraphraser(pairs, base, run, recipe, report)
+            train_paraphraser(corpus, base, run, recipe, report, origin)
     console.say(f"Trained. Next: ctrlsimp-model export {run} -o DIR")
 
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ctrlsimp_cli.paraphrasing.steering import Steering
 from ctrlsimp_cli.runtime.network import PAST, Cache, Network
 from ctrlsimp_cli.runtime.tokens import END
 from ctrlsimp_cli.runtime.weights import Array
@@ -15,9 +16,15 @@ from ctrlsimp_cli.runtime.weights import Array
 Ids = Sequence[int]
 
 
-def search(network: Network, cache: Cache, limits: Sequence[int], width: int) -> list[list[Ids]]:
+def search(
+    network: Network,
+    cache: Cache,
+    limits: Sequence[int],
+    width: int,
+    steering: Steering | None = None,
+) -> list[list[Ids]]:
     """For each encoded sentence, up to `width` outputs that end within its limit, best first."""
-    running = beams = [_Beam(width, limit) for limit in limits]
+    running = beams = [_Beam(width, limit, n, steering) for n, limit in enumerate(limits)]
     while running:
         tokens = np.array([prefix[-1] for beam in running for prefix in beam.prefixes], np.int64)
         logits = network.step(tokens, cache, "logits")
@@ -39,7 +46,8 @@ def search(network: Network, cache: Cache, limits: Sequence[int], width: int) ->
 class _Beam:
     """The search for one sentence. It has no prefixes once it is over."""
 
-    def __init__(self, width: int, limit: int) -> None:
+    def __init__(self, width: int, limit: int, sentence: int, steering: Steering | None) -> None:
+        self._sentence, self._steering = sentence, steering
         self._width, self._limit = width, limit
         self.prefixes = [[END]]
         self._totals = np.zeros(1)  # [R], the log-probability of each prefix
@@ -49,6 +57,9 @@ class _Beam:
         """Grow by a token from logits [R, V], and give the row that each new prefix came from."""
         width, length = self._width, len(self.prefixes[0])
         tokens, gains = _likeliest(logits, width + 1)  # one more, since one may be END
+        if self._steering:
+            last = np.array([prefix[-1] for prefix in self.prefixes], np.int64)
+            gains += self._steering.bias(np.full_like(last, self._sentence), last, tokens)
         totals = self._totals[:, None] + gains
         order = np.lexsort((tokens.ravel(), -totals.ravel()))  # ties fall as in greedy decoding
         parents, tokens, totals = order // (width + 1), tokens.ravel()[order], totals.ravel()[order]

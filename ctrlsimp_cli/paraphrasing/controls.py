@@ -14,6 +14,7 @@ CONTROL_WIDTH = BINS + 1  # the last place means "auto"
 _COPY_RANGE = (0.2, 1.0)
 _LENGTH_RANGE = (0.4, 1.4)
 _MOST_ADDED_SENTENCES = 3
+_LOCAL = BINS - 1  # a place in the row of the added sentences that no count takes
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Controls:
     copy: float | None = None
     length: float | None = None
     added_sentences: int | None = None
+    local: bool = False  # only small edits that each stand by themselves, not a free rewrite
+    boldness: float = 0.0  # for the decoding loop, not the model: see steering.py
 
     def encode(self) -> NDArray[np.float32]:
         """Shape [CONTROL_COUNT, CONTROL_WIDTH]."""
@@ -34,4 +37,5 @@ class Controls:
         if self.added_sentences is not None:
             rows[2, min(self.added_sentences, _MOST_ADDED_SENTENCES)] = 1
         rows[:, BINS] = ~rows.any(axis=1)
+        rows[2, _LOCAL] = self.local
         return rows

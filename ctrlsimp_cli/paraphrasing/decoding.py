@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ctrlsimp_cli.errors import ModelError
 from ctrlsimp_cli.paraphrasing.beam import Ids, search
 from ctrlsimp_cli.paraphrasing.controls import Controls
+from ctrlsimp_cli.paraphrasing.steering import Steering
 from ctrlsimp_cli.runtime.network import Cache, Network
 from ctrlsimp_cli.runtime.tokens import END, pad_rows
 
@@ -36,10 +37,12 @@ def decode_alternatives(
     beam: int,
     threads: int,
     advance: Callable[[float], None] = lambda share: None,
+    gates: Sequence[Sequence[bool]] | None = None,
 ) -> list[list[Ids]]:
     """Up to `beam` finished rewrites of each source, best first.
 
-    `advance` is told what share of the work each finished batch was.
+    `advance` is told what share of the work each finished batch was. `gates` mark the tokens that
+    should stay.
     """
     # On a CPU, one batch for each thread is faster than all threads on one batch.
     workers = threads if network.device.kind == "cpu" else 1
@@ -50,7 +53,10 @@ def decode_alternatives(
     rewrites: list[list[Ids]] = [[] for _ in sources]
 
     def run(batch: list[int]) -> list[list[Ids]]:
-        return _decode_batch(network, [sources[index] for index in batch], controls, beam)
+        chosen = [sources[index] for index in batch]
+        if gates is None:
+            return _decode_batch(network, chosen, controls, beam)
+        return _decode_batch(network, chosen, controls, beam, [gates[index] for index in batch])
 
     pool = ThreadPoolExecutor(workers)
     try:
@@ -81,16 +87,27 @@ def _batches(sources: Sequence[Ids], size: float) -> Iterator[list[int]]:
 
 
 def _decode_batch(
-    network: Network, sources: Sequence[Ids], controls: Controls, beam: int
+    network: Network,
+    sources: Sequence[Ids],
+    controls: Controls,
+    beam: int,
+    gates: Sequence[Sequence[bool]] | None = None,
 ) -> list[list[Ids]]:
-    cache = network.encode(pad_rows(sources), np.stack([controls.encode()] * len(sources)))
+    tokens = pad_rows(sources)
+    gate = (pad_rows(gates, 0) if gates else np.zeros(tokens.shape)).astype(np.float32)
+    cache = network.encode(tokens, np.stack([controls.encode()] * len(sources)), gate)
     limits = [len(source) * 3 // 2 + 8 for source in sources]
+    steering = None
+    if controls.boldness:
+        steering = Steering(sources, gate, controls.boldness, network.tokenizer)
     if beam == 1:
-        return _greedy(network, cache, np.array(limits, np.int64))
-    return search(network, cache, limits, beam)
+        return _greedy(network, cache, np.array(limits, np.int64), steering)
+    return search(network, cache, limits, beam, steering)
 
 
-def _greedy(network: Network, cache: Cache, limits: NDArray[np.int64]) -> list[list[Ids]]:
+def _greedy(
+    network: Network, cache: Cache, limits: NDArray[np.int64], steering: Steering | None
+) -> list[list[Ids]]:
     """What a beam of one finds, without fetching the logits or copying the cache at each step."""
     written = np.empty((len(limits), limits.max()), np.int64)
     rewrites: list[list[Ids]] = [[] for _ in limits]
@@ -99,7 +116,12 @@ def _greedy(network: Network, cache: Cache, limits: NDArray[np.int64]) -> list[l
     running = np.ones(len(limits), bool)
     tokens = np.full(len(limits), END, np.int64)
     for position in range(limits.max()):
-        tokens = network.step(tokens, cache)
+        if steering:
+            top, scores = network.likeliest(tokens, cache)
+            best = (scores + steering.bias(rows, tokens, top)).argmax(axis=1)
+            tokens = top[np.arange(len(top)), best]
+        else:
+            tokens = network.step(tokens, cache)
         written[rows, position] = tokens
         for row in rows[running & (tokens == END)]:
             rewrites[row].append(written[row, :position].tolist())

@@ -8,13 +8,23 @@ from ctrlsimp_cli.runtime.model_folder import ATTESTED, LEXICON, UNSAFE, ModelFo
 Lexicon = set[tuple[Phrase, Phrase]]  # each phrase with one of its replacements
 
 
-def read_lexicon(model: ModelFolder) -> Lexicon:
-    """Those that are listed or often attested, less those that were judged to go wrong."""
-    listed, attested, unsafe = (_read(model.file(name)) for name in (LEXICON, ATTESTED, UNSAFE))
-    return (listed | attested) - unsafe
+def read_lexicon(model: ModelFolder, risk: str = "normal") -> Lexicon:
+    """Those that are listed or often attested, less those that were judged to go wrong.
+
+    The least risk admits class A alone. The most also admits those that were only awkward.
+    """
+    unsafe = _read(model.file(UNSAFE), "wrong" if risk == "most" else None)
+    if risk == "least":
+        return _read(model.file(LEXICON), "A") - unsafe
+    return (_read(model.file(LEXICON)) | _read(model.file(ATTESTED))) - unsafe
 
 
-def _read(path: Path) -> Lexicon:
+def _read(path: Path, only: str | None = None) -> Lexicon:
     """Rows are `phrase TAB a class, count or verdict TAB replacement | replacement`."""
     rows = (row.split("\t") for row in path.read_text(encoding="utf-8").splitlines())
-    return {(phrase_of(old), phrase_of(new)) for old, _, news in rows for new in news.split("|")}
+    return {
+        (phrase_of(old), phrase_of(new))
+        for old, label, news in rows
+        if only in (None, label)
+        for new in news.split("|")
+    }

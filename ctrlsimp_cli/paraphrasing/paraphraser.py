@@ -1,13 +1,18 @@
 """Sentences in, rewrites out."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from itertools import chain, repeat
+from typing import NamedTuple
 
+from ctrlsimp_cli.edits import Span
 from ctrlsimp_cli.paraphrasing.chunks import cut_chunks, join_rewrites
 from ctrlsimp_cli.paraphrasing.controls import Controls
 from ctrlsimp_cli.paraphrasing.decoding import decode_alternatives
 from ctrlsimp_cli.runtime.network import Network
-from ctrlsimp_cli.runtime.tokens import MAX_TOKENS
+from ctrlsimp_cli.runtime.tokens import MAX_TOKENS, tokens_within
+
+_SOLID = re.compile(r"\S+")
 
 
 def controls_for(copy: float | None) -> Controls:
@@ -15,12 +20,17 @@ def controls_for(copy: float | None) -> Controls:
     return Controls(copy, length=0.95, added_sentences=0)
 
 
+class _Input(NamedTuple):
+    text: str  # with single spaces
+    keep: tuple[Span, ...] = ()
+
+
 class Paraphraser:
     def __init__(self, network: Network, threads: int) -> None:
         self._network, self._threads = network, threads
 
     def fits(self, sentence: str) -> bool:
-        return len(self._tokens(sentence)) <= MAX_TOKENS
+        return len(self._network.tokenizer.encode(" ".join(sentence.split()))) <= MAX_TOKENS
 
     def rewrite(
         self,
@@ -29,14 +39,17 @@ class Paraphraser:
         advance: Callable[[float], None] = lambda share: None,
         *,
         beam: int = 1,
+        keeps: Sequence[Sequence[Span]] | None = None,
     ) -> list[str | None]:
-        """One rewrite for each sentence that `fits`; None where the model ran on and on."""
-        chunked = [cut_chunks(sentence) for sentence in sentences]
+        """One rewrite for each sentence that `fits`; None where the model ran on and on.
+
+        The model is told to leave the words in each sentence's `keeps`, and mostly does.
+        """
+        chunked = list(map(_inputs, sentences, keeps or repeat(())))
         found = self._outputs(chain.from_iterable(chunked), controls, beam, advance)
-        rewrites = {chunk: outputs[0] for chunk, outputs in found.items() if outputs}
         return [
-            join_rewrites(chunks, [rewrites[chunk] for chunk in chunks])
-            if all(chunk in rewrites for chunk in chunks)
+            join_rewrites([chunk.text for chunk in chunks], [found[chunk][0] for chunk in chunks])
+            if all(found[chunk] for chunk in chunks)
             else None
             for chunks in chunked
         ]
@@ -48,21 +61,35 @@ class Paraphraser:
 
         There are none for a sentence that does not fit, or on which the model ran on and on.
         """
-        found = self._outputs(filter(self.fits, sentences), controls, beam, lambda share: None)
-        return [list(found.get(sentence, ())) for sentence in sentences]
+        inputs = [_Input(" ".join(sentence.split())) for sentence in sentences]
+        fitting = (one for one in inputs if self.fits(one.text))
+        found = self._outputs(fitting, controls, beam, lambda share: None)
+        return [list(found.get(one, ())) for one in inputs]
 
     def _outputs(
-        self, texts: Iterable[str], controls: Controls, beam: int, advance: Callable[[float], None]
-    ) -> dict[str, list[str]]:
-        distinct = list(dict.fromkeys(texts))
-        sources = [self._tokens(text) for text in distinct]
-        found = decode_alternatives(self._network, sources, controls, beam, self._threads, advance)
-        spell = self._network.tokenizer.decode
+        self,
+        inputs: Iterable[_Input],
+        controls: Controls,
+        beam: int,
+        advance: Callable[[float], None],
+    ) -> dict[_Input, list[str]]:
+        tokenizer = self._network.tokenizer
+        encoded = {one: tokenizer.encode(one.text) for one in inputs}
+        sources = [encoding.ids for encoding in encoded.values()]
+        gates = [tokens_within(encoding, one.keep) for one, encoding in encoded.items()]
+        found = decode_alternatives(
+            self._network, sources, controls, beam, self._threads, advance, gates
+        )
         return {  # different tokens can spell the same text
-            text: list(dict.fromkeys(spell(tokens) for tokens in outputs if tokens))
-            for text, outputs in zip(distinct, found, strict=True)
+            one: list(dict.fromkeys(tokenizer.decode(tokens) for tokens in outputs if tokens))
+            for one, outputs in zip(encoded, found, strict=True)
         }
 
-    def _tokens(self, sentence: str) -> list[int]:
-        tokens: list[int] = self._network.tokenizer.encode(" ".join(sentence.split())).ids
-        return tokens
+
+def _inputs(sentence: str, keep: Sequence[Span]) -> list[_Input]:
+    """The sentence's chunks, which have the same words but not the same spaces."""
+    kept = (any(map(Span(*word.span()).overlaps, keep)) for word in _SOLID.finditer(sentence))
+    return [
+        _Input(chunk, tuple(Span(*word.span()) for word in _SOLID.finditer(chunk) if next(kept)))
+        for chunk in cut_chunks(sentence)
+    ]

@@ -6,8 +6,10 @@ from pathlib import Path
 from spacy.language import Language
 
 from ctrlsimp_cli.errors import UsageError
+from ctrlsimp_cli.paraphrasing.calibration import Calibration
 from ctrlsimp_cli.paraphrasing.lexicon import Lexicon, read_lexicon
 from ctrlsimp_cli.paraphrasing.paraphraser import Paraphraser
+from ctrlsimp_cli.pipeline.options import Risk
 from ctrlsimp_cli.ranking.ranker import Ranker
 from ctrlsimp_cli.runtime.devices import choose_device, usable_cores
 from ctrlsimp_cli.runtime.model_folder import RANKER, ModelFolder, graph_file
@@ -37,6 +39,7 @@ class Models:
         self.device = choose_device(device, self.folder.file(graph_file("select", "fp16")))
         self.threads = threads or min(usable_cores(), _MOST_DEFAULT_THREADS)
         self._spacy_model, self._offline, self._dissim_jar = spacy_model, offline, dissim_jar
+        self._lexicons: dict[Risk, Lexicon] = {}
 
     @cached_property
     def parser(self) -> Language:
@@ -50,9 +53,18 @@ class Models:
     def ranker(self) -> Ranker:
         return Ranker(self.folder.file(RANKER))
 
-    @cached_property
+    @property
     def lexicon(self) -> Lexicon:
-        return read_lexicon(self.folder)
+        return self.lexicon_for("normal")
+
+    def lexicon_for(self, risk: Risk) -> Lexicon:
+        if risk not in self._lexicons:
+            self._lexicons[risk] = read_lexicon(self.folder, risk)
+        return self._lexicons[risk]
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return Calibration.of(self.folder)
 
     @cached_property
     def paraphraser(self) -> Paraphraser:

@@ -1,14 +1,18 @@
 """What the user asks of a simplification."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from ctrlsimp_cli.errors import UsageError
+
+Risk = Literal["least", "normal", "most"]
 
 WIDEST_BEAM = 16  # the paper uses 10; time, and the memory for one sentence, grow with the width
 SPLITTERS = ("rules", "dissim")
 PRESETS: dict[str, dict[str, Any]] = {
     "balanced": {},
+    "light": {"copy": 0.9, "risk": "least"},
+    "max": {"copy": 0.6, "risk": "most"},
     "split": {"focus": "split"},
     "delete": {"split": False, "delete": True, "focus": "delete"},
     "paraphrase": {"split": False},
@@ -19,6 +23,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 class Options:
     """`focus` splits wherever possible, or deletes to under 0.7 of the length where possible,
     instead of where the ranker prefers it. It has no effect while that operation is off.
+    `risk` is how sure an edit must be. At "least", only long sentences are split.
     """
 
     copy: float | None = 0.7  # the share of words to keep, a soft aim; None lets the model choose
@@ -30,6 +35,7 @@ class Options:
     beam: int = 1  # 1 is greedy decoding; a wider beam also gives more neural candidates
     guards: bool = True  # off, every edit that the paraphraser proposes is applied
     lines: bool = False  # each line is one unit, and owes nothing to the others
+    risk: Risk = "normal"
 
     def __post_init__(self) -> None:
         if self.copy is not None and not 0 < self.copy <= 1:
@@ -43,6 +49,8 @@ class Options:
             raise UsageError(f"--splitter must be {' or '.join(SPLITTERS)}, not {self.splitter!r}.")
         if self.focus not in ("split", "delete", None):
             raise UsageError(f"focus must be 'split', 'delete' or None, not {self.focus!r}.")
+        if self.risk not in get_args(Risk):
+            raise UsageError(f"risk must be 'least', 'normal' or 'most', not {self.risk!r}.")
 
     @classmethod
     def preset(cls, name: str, **overrides: Any) -> Self:

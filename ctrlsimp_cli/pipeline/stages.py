@@ -8,7 +8,7 @@ from spacy.tokens import Span as Tokens
 from ctrlsimp_cli.edits import Edit, Span
 from ctrlsimp_cli.guards.checks import damages, may_change_meaning
 from ctrlsimp_cli.guards.language import is_foreign
-from ctrlsimp_cli.paraphrasing.paraphraser import controls_for
+from ctrlsimp_cli.guards.shape import misshapes
 from ctrlsimp_cli.paraphrasing.proposals import propose
 from ctrlsimp_cli.pipeline.context import Sentence
 from ctrlsimp_cli.pipeline.models import Models
@@ -28,6 +28,17 @@ class _Work:
     changes: list[Change] = field(default_factory=list)  # offsets refer to the draft
 
 
+@dataclass(frozen=True)
+class _Part:
+    """One sentence of a draft. The spans count from its `start` there."""
+
+    work: _Work
+    start: int
+    tokens: Tokens
+    protected: list[Span]
+    verbatim: list[Span]  # reworded only with the guards off
+
+
 def run_stages(
     sentences: Sequence[Sentence],
     models: Models,
@@ -45,14 +56,18 @@ def run_stages(
         work.draft, work.deletes = candidate.draft, candidate.deletes
     if options.paraphrase:
         parts = list(_parts(live, models))
-        texts = [tokens.text for _, _, tokens in parts]
-        controls = controls_for(options.copy)
-        rewrites = models.paraphraser.rewrite(texts, controls, advance, beam=options.beam)
-        for (work, start, tokens), rewrite in zip(parts, rewrites, strict=True):
+        rewrites = models.paraphraser.rewrite(
+            [part.tokens.text for part in parts],
+            models.calibration.controls_for(options.copy),
+            advance,
+            beam=options.beam,
+            keeps=[part.protected + part.verbatim * options.guards for part in parts],
+        )
+        for part, rewrite in zip(parts, rewrites, strict=True):
             if rewrite is not None:
-                work.changes += _judge(work, start, tokens, rewrite, models, options)
-            elif not work.draft.edits:
-                work.kept_because = UNFINISHED
+                part.work.changes += _judge(part, rewrite, models, options)
+            elif not part.work.draft.edits:
+                part.work.kept_because = UNFINISHED
     return [_result(work) for work in works]
 
 
@@ -62,33 +77,36 @@ def _why_kept(source: str, models: Models, options: Options) -> str | None:
     return TOO_LONG if options.paraphrase and not models.paraphraser.fits(source) else None
 
 
-def _parts(works: Sequence[_Work], models: Models) -> Iterator[tuple[_Work, int, Tokens]]:
-    """Each sentence of each draft and its offset. Reworded apart, they cannot be joined again."""
-    yield from ((work, 0, work.sentence.tokens) for work in works if not work.draft.edits)
+def _parts(works: Sequence[_Work], models: Models) -> Iterator[_Part]:
+    """Each sentence of each draft. Reworded apart, they cannot be joined again."""
+    yield from (_part(work, 0, work.sentence.tokens) for work in works if not work.draft.edits)
     new = [(work, span) for work in works if work.draft.edits for span in work.draft.sentences()]
     parses = parse_each(models.parser, (span.of(work.draft.text) for work, span in new))
     for (work, span), tokens in zip(new, parses, strict=True):
-        yield work, span.start, tokens
+        yield _part(work, span.start, tokens)
 
 
-def _judge(
-    work: _Work, start: int, tokens: Tokens, rewrite: str, models: Models, options: Options
-) -> Iterator[Change]:
+def _part(work: _Work, start: int, tokens: Tokens) -> _Part:
     def in_part(spans: Sequence[Span]) -> list[Span]:
         return [place.shifted(-start) for span in spans for place in work.draft.locate(span)]
 
     sentence = work.sentence
     # A subject that the split repeats must read the same both times.
-    protected = in_part(sentence.protected)
     verbatim = in_part([*sentence.quoted, *sentence.terms, *work.draft.repeated()])
+    return _Part(work, start, tokens, in_part(sentence.protected), verbatim)
+
+
+def _judge(part: _Part, rewrite: str, models: Models, options: Options) -> Iterator[Change]:
+    tokens = part.tokens
     accepted: list[Edit] = []
-    for proposal in propose(tokens, rewrite, models.lexicon):
-        reason = damages(tokens, proposal, protected)
+    for proposal in propose(tokens, rewrite, models.lexicon_for(options.risk)):
+        reason = damages(tokens, proposal, part.protected)
         if options.guards and not reason:
-            reason = may_change_meaning(tokens, proposal, verbatim, accepted)
+            reason = may_change_meaning(tokens, proposal, part.verbatim, accepted)
+        reason = reason or misshapes(tokens.text, accepted, proposal.edits)
         if not reason:
             accepted += proposal.edits
-        yield Change("paraphrase", tuple(edit.shifted(start) for edit in proposal.edits), reason)
+        yield Change("paraphrase", tuple(e.shifted(part.start) for e in proposal.edits), reason)
 
 
 def _result(work: _Work) -> SentenceResult:

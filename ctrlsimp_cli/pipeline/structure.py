@@ -13,17 +13,19 @@ from ctrlsimp_cli.splitting.tree import SHORT_SENTENCE, Wanted
 from ctrlsimp_cli.words import length_ratio, words
 
 _LONGEST_SENTENCE = 200  # words and marks; the parser is lost long before that
+_LONG_SENTENCE = 25  # words; with the least risk, a sentence this short is not cut
 _DELETED_LENGTH = 0.7  # of the source's words: what `--preset delete` asks for
 
 
 def restructure(sentences: Sequence[Sentence], models: Models, options: Options) -> list[Candidate]:
     """The chosen candidate for each sentence, which may be the sentence as it is."""
     found = [[Candidate((), Draft(sentence.tokens.text))] for sentence in sentences]
+    shortest = _LONG_SENTENCE if options.risk == "least" else SHORT_SENTENCE
     open_to_change = [
         index
         for index, sentence in enumerate(sentences)
         if (options.split or options.delete) and not sentence.goes_on
-        if len(words(sentence.tokens.text)) > SHORT_SENTENCE
+        if len(words(sentence.tokens.text)) > shortest
         if len(sentence.tokens) <= _LONGEST_SENTENCE
     ]
     first = _from_splitter([sentences[index] for index in open_to_change], models, options)

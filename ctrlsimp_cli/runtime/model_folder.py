@@ -9,13 +9,14 @@ from typing import Literal, Self
 from ctrlsimp_cli.errors import ModelError
 from ctrlsimp_cli.files import sha256_of
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 ADAPTER = "adapter.safetensors"
 RANKER = "ranker.onnx"
 LEXICON = "substitutions.tsv"
 ATTESTED = "attested.tsv"
 UNSAFE = "unsafe.tsv"
+CALIBRATION = "calibration.json"
 
 Precision = Literal["int8", "fp16", "fp32"]
 Graph = Literal["encoder", "decoder", "select"]

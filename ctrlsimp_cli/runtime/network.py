@@ -1,7 +1,7 @@
 """The paraphraser's graphs, loaded on a device, with the key/value cache kept there."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
@@ -59,10 +59,19 @@ class Network:
             open_session(folder / graph_file(graph, device.precision), device.kind)
             for graph in get_args(Graph)
         )
+        self._has_gate = any(tensor.name == "gate" for tensor in self._encoder.get_inputs())
 
-    def encode(self, source: NDArray[np.int64], controls: NDArray[np.float32]) -> Cache:
-        """Read padded tokens [B, S] and their controls [B, 3, 11]."""
-        memory = self._run(self._encoder, {"source": source, "controls": controls}, MEMORY)
+    def encode(
+        self,
+        source: NDArray[np.int64],
+        controls: NDArray[np.float32],
+        gate: NDArray[np.float32] | None = None,
+    ) -> Cache:
+        """Read padded tokens [B, S], their controls [B, 3, 11] and which to keep [B, S]."""
+        inputs: dict[str, Array] = {"source": source, "controls": controls}
+        if self._has_gate:  # since format 3
+            inputs["gate"] = np.zeros(source.shape, np.float32) if gate is None else gate
+        memory = self._run(self._encoder, inputs, MEMORY)
         dtype = np.float16 if self.device.precision == "fp16" else np.float32
         empty = np.zeros((len(source), HEADS, 0, HEAD_WIDTH), dtype)
         past = dict.fromkeys(PAST, ort.OrtValue.ortvalue_from_numpy(empty))
@@ -70,11 +79,18 @@ class Network:
 
     def step(self, tokens: NDArray[np.int64], cache: Cache, output: str = "best") -> Array:
         """Feed one token [B] and get the "best" next one [B] or the "logits" [B, vocabulary]."""
+        return self._step(tokens, cache, [output])[0]
+
+    def likeliest(self, tokens: NDArray[np.int64], cache: Cache) -> list[Array]:
+        """A step that gives the few likeliest next tokens and their logits. Since format 3."""
+        return self._step(tokens, cache, ["top", "top_logits"])
+
+    def _step(self, tokens: NDArray[np.int64], cache: Cache, outputs: list[str]) -> list[Array]:
         inputs = {"tokens": tokens, "position": np.array([cache.position], np.int64)}
-        *present, result = self._run(self._decoder, inputs | cache.tensors, PRESENT, output)
-        cache.tensors.update(zip(PAST, present, strict=True))
+        results = self._run(self._decoder, inputs | cache.tensors, PRESENT, outputs)
+        cache.tensors.update(zip(PAST, results[: len(PAST)], strict=True))
         cache.position += 1
-        return np.array(result.numpy())
+        return [np.array(result.numpy()) for result in results[len(PAST) :]]
 
     def keep_rows(self, cache: Cache, rows: NDArray[np.int64]) -> None:
         for name, tensor in cache.tensors.items():
@@ -86,7 +102,7 @@ class Network:
         session: ort.InferenceSession,
         inputs: Mapping[str, Array | ort.OrtValue],
         on_device: list[str],
-        on_host: str | None = None,
+        on_host: Sequence[str] = (),
     ) -> list[ort.OrtValue]:
         binding = session.io_binding()
         for name, value in inputs.items():
@@ -96,8 +112,8 @@ class Network:
                 binding.bind_ortvalue_input(name, value)
         for name in on_device:
             binding.bind_output(name, self.device.kind)
-        if on_host:
-            binding.bind_output(on_host, "cpu")
+        for name in on_host:
+            binding.bind_output(name, "cpu")
         session.run_with_iobinding(binding)
         binding.clear_binding_inputs()  # the outputs keep the binding alive, and it the old cache
         return list(binding.get_outputs())

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
+
+from ctrlsimp_cli.edits import Span
 
 PAD = 1
 END = 2  # also the decoder's first input
@@ -23,3 +25,8 @@ def pad_rows(rows: Sequence[Sequence[int]], fill: int = PAD) -> NDArray[np.int64
     for padded_row, row in zip(padded, rows, strict=True):
         padded_row[: len(row)] = row
     return padded
+
+
+def tokens_within(encoding: Encoding, spans: Sequence[Span]) -> list[bool]:
+    """For each token, whether it reaches into one of the spans."""
+    return [any(Span(*place).overlaps(span) for span in spans) for place in encoding.offsets]

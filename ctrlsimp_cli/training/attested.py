@@ -10,8 +10,8 @@ _FEWEST_USES = 4
 _SMALLEST_SHARE = 0.05  # of the phrase's occurrences
 
 
-def attested_table(pairs: Sequence[tuple[str, str]]) -> str:
-    """Rows of `phrase TAB count TAB replacement`."""
+def attested_table(pairs: Sequence[tuple[str, str]], earlier: str = "") -> str:
+    """Rows of `phrase TAB count TAB replacement`, added to those of an `earlier` table."""
     uses: Counter[tuple[Phrase, Phrase]] = Counter()
     for source, target in pairs:
         alignment = Alignment(source, target)
@@ -21,11 +21,13 @@ def attested_table(pairs: Sequence[tuple[str, str]]) -> str:
 
     frequent = [pair for pair, count in uses.items() if count >= _FEWEST_USES]
     occurrences = _count_phrases({old for old, _ in frequent}, [source for source, _ in pairs])
-    return "".join(
-        f"{' '.join(old)}\t{uses[old, new]}\t{' '.join(new)}\n"
-        for old, new in sorted(frequent)
+    rows = (row.split("\t") for row in earlier.splitlines())
+    table = {(old, new): count for old, count, new in rows} | {
+        (" ".join(old), " ".join(new)): str(uses[old, new])
+        for old, new in frequent
         if uses[old, new] >= _SMALLEST_SHARE * occurrences[old]
-    )
+    }
+    return "".join(f"{old}\t{table[old, new]}\t{new}\n" for old, new in sorted(table))
 
 
 def _is_phrase(phrase: Phrase) -> bool:

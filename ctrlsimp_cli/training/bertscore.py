@@ -21,7 +21,7 @@ class BertScorer:
             self._model = AutoModel.from_pretrained(_MODEL, n_layers=_LAYERS)
         except OSError as error:
             raise ModelError(
-                f"{_MODEL}: cannot download it. Training the ranker needs huggingface.co."
+                f"{_MODEL}: cannot download it. Training needs huggingface.co."
             ) from error
         self._model.to("cuda" if torch.cuda.is_available() else "cpu")
 

@@ -1,9 +1,9 @@
-"""Turn sentence pairs into the paraphraser's examples and batches."""
+"""Turn lessons into the paraphraser's examples and batches."""
 
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 import numpy as np
@@ -12,8 +12,9 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from ctrlsimp_cli.paraphrasing.controls import Controls
-from ctrlsimp_cli.runtime.tokens import END, MAX_TOKENS, pad_rows
-from ctrlsimp_cli.words import WORD_OR_MARK, added_sentences, copy_ratio, length_ratio
+from ctrlsimp_cli.runtime.tokens import END, MAX_TOKENS, pad_rows, tokens_within
+from ctrlsimp_cli.training.lessons import Lesson
+from ctrlsimp_cli.words import WORD_OR_MARK
 
 IGNORED = -100  # torch's label for "no loss here"
 
@@ -26,6 +27,8 @@ class Example:
     target: list[int]  # ... </s>
     copied: list[int]  # one label for each source token after <s>
     controls: Controls
+    gate: list[bool]  # the source tokens that must stay
+    unlikely: list[int]  # for each target token, the one with which a mistake begins there
 
 
 @dataclass(frozen=True)
@@ -35,21 +38,33 @@ class Batch:
     decoder_input: Tensor
     labels: Tensor
     copied: Tensor
+    gate: Tensor
+    unlikely: Tensor
 
 
-def make_examples(pairs: Sequence[tuple[str, str]], tokenizer: Tokenizer) -> list[Example]:
-    """One example for each pair that fits the model."""
+def make_examples(lessons: Sequence[Lesson], tokenizer: Tokenizer) -> list[Example]:
+    """One example for each lesson that fits the model."""
     examples = []
-    for source, target in pairs:
-        encoded, target_ids = tokenizer.encode(source), tokenizer.encode(target).ids[1:]
-        if max(len(encoded.ids), len(target_ids)) > MAX_TOKENS:
+    for lesson in lessons:
+        source, target = tokenizer.encode(lesson.source), tokenizer.encode(lesson.rewrite).ids[1:]
+        if max(len(source.ids), len(target)) > MAX_TOKENS:
             continue
-        kept = copied_characters(source, target)
-        copied = [int(kept[end - 1]) for _, end in encoded.offsets[1:-1]] + [IGNORED]
-        added = max(added_sentences(source, target), 0)
-        controls = Controls(copy_ratio(source, target), length_ratio(source, target), added)
-        examples.append(Example(encoded.ids, target_ids, copied, controls))
+        kept = copied_characters(lesson.source, lesson.rewrite)
+        copied = [int(kept[end - 1]) for _, end in source.offsets[1:-1]] + [IGNORED]
+        gate = tokens_within(source, [lesson.keep] if lesson.keep else [])
+        unlikely = _turnings(target, [tokenizer.encode(text).ids[1:] for text in lesson.mistakes])
+        examples.append(Example(source.ids, target, copied, lesson.controls, gate, unlikely))
     return examples
+
+
+def _turnings(target: list[int], mistakes: Sequence[list[int]]) -> list[int]:
+    turnings = [IGNORED] * len(target)
+    for mistake in mistakes:
+        for place, (right, wrong) in enumerate(zip(target, mistake, strict=False)):
+            if right != wrong:
+                turnings[place] = wrong
+                break
+    return turnings
 
 
 def copied_characters(source: str, target: str) -> list[bool]:
@@ -92,10 +107,12 @@ def plan_batches(
 
 def hide_controls(controls: Controls, rng: random.Random) -> Controls:
     """Hide each control now and then, which teaches the model what to do on "auto"."""
-    return Controls(
-        copy=None if rng.random() < 0.2 else controls.copy,
-        length=None if rng.random() < 0.5 else controls.length,
-        added_sentences=None if rng.random() < 0.2 else controls.added_sentences,
+    hide_copy, hide_length, hide_count = (0.6, 0.8, 0.0) if controls.local else (0.2, 0.5, 0.2)
+    return replace(
+        controls,
+        copy=None if rng.random() < hide_copy else controls.copy,
+        length=None if rng.random() < hide_length else controls.length,
+        added_sentences=None if rng.random() < hide_count else controls.added_sentences,
     )
 
 
@@ -108,5 +125,7 @@ def collate(examples: Sequence[Example], device: str, rng: random.Random | None 
         pad_rows([[END, *e.target[:-1]] for e in examples]),
         pad_rows([e.target for e in examples], IGNORED),
         pad_rows([e.copied for e in examples], IGNORED),
+        pad_rows([e.gate for e in examples], 0).astype(np.float32),
+        pad_rows([e.unlikely for e in examples], IGNORED),
     )
     return Batch(*(torch.from_numpy(array).to(device) for array in arrays))

@@ -64,6 +64,12 @@ class GraphBuilder:
         self._nodes.append(helper.make_node("Split", [value], names, axis=-1, num_outputs=parts))
         return names
 
+    def top(self, value: str, count: int) -> list[str]:
+        """The largest values along the last axis, in falling order, and their places."""
+        names = [f"v{len(self._nodes)}.{part}" for part in ("values", "places")]
+        self._nodes.append(helper.make_node("TopK", [value, self.integers(count)], names))
+        return names
+
     def cast(self, value: str) -> str:
         return self.op("Cast", value, to=self._type(None))
 

@@ -16,6 +16,7 @@ from ctrlsimp_cli.runtime.weights import HEAD_WIDTH, HEADS, LAYERS, Array
 from ctrlsimp_cli.training.graph_builder import GraphBuilder, Shape
 
 _MASKED = -1e4  # finite in fp16, where the fp32 minimum would turn the softmax into NaN
+_TOP_TOKENS = 4
 
 
 def build_graphs(weights: Mapping[str, Array], precision: Precision) -> dict[Graph, bytes]:
@@ -86,7 +87,9 @@ def _encoder(g: _Layers) -> bytes:
     controls = g.cast(g.input("controls", ["B", CONTROL_COUNT, CONTROL_WIDTH], np.float32))
     controls = g.op("Unsqueeze", controls, g.integers(2))  # [B, 3, 1, 11]
     prefix = g.op("Squeeze", g.op("MatMul", controls, g.weight("encoder.controls")), g.integers(2))
-    tokens, axis = g.tokens(source), g.integers(1)
+    gate = g.op("Unsqueeze", g.cast(g.input("gate", ["B", "S"], np.float32)), g.integers(2))
+    tokens = g.op("Add", g.tokens(source), g.op("Mul", gate, g.weight("encoder.copy_mark")))
+    axis = g.integers(1)
     first = g.op("Slice", tokens, g.integers(0), g.integers(1), axis)
     rest = g.op("Slice", tokens, g.integers(1), g.integers(MAX_TOKENS), axis)
     x = g.op("Concat", first, prefix, rest, axis=1)  # [B, M, D]
@@ -109,6 +112,7 @@ def _encoder(g: _Layers) -> bytes:
         name = f"encoder.copy_network.{index}"
         copied = g.op("MatMul", copied, g.op("Transpose", g.weight(f"{name}.weight")))
         copied = g.op(activation, g.op("Add", copied, g.weight(f"{name}.bias")))
+    copied = g.op("Max", copied, g.op("Pad", gate, g.integers(0, CONTROL_COUNT, 0, 0, 0, 0)))
     x = g.op("Add", x, g.op("Mul", copied, g.weight("encoder.copy_vector")))  # h + p·u
 
     for number in range(LAYERS):
@@ -119,7 +123,7 @@ def _encoder(g: _Layers) -> bytes:
 
 
 def _decoder(g: _Layers) -> bytes:
-    """One step. It picks the best token itself, so that a GPU need not send back the logits."""
+    """One step. It picks the top tokens itself, so that a GPU need not send back the logits."""
     tokens = g.op("Unsqueeze", g.input("tokens", ["B"], np.int64), g.integers(1))
     x = g.add_positions(g.tokens(tokens), g.input("position", [1], np.int64), "decoder")
     mask = g.input("mask", ["B", 1, 1, "M"])
@@ -142,7 +146,10 @@ def _decoder(g: _Layers) -> bytes:
 
     logits = g.product(g.op("Squeeze", x, g.integers(1)), "decoder.output")
     g.output("logits", logits, ["B", len(g.weights["shared.tokens"])])
-    g.output("best", g.op("ArgMax", logits, axis=1, keepdims=0), ["B"], np.int64)
+    values, top = g.top(logits, _TOP_TOKENS)
+    g.output("top_logits", values, ["B", _TOP_TOKENS])
+    g.output("top", top, ["B", _TOP_TOKENS], np.int64)
+    g.output("best", g.op("Gather", top, g.constant(0, np.int64), axis=1), ["B"], np.int64)
     return g.serialize("decoder")
 
 

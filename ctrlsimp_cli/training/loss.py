@@ -1,7 +1,11 @@
-"""The paper's joint loss: generate the rewrite, and predict which words it copies."""
+"""The paper's joint loss: generate the rewrite, and predict which words it copies.
+
+To it we add unlikelihood (Welleck et al., 2020) against the first token of each bad edit.
+"""
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -10,7 +14,8 @@ from torch.nn import functional
 from ctrlsimp_cli.training.examples import IGNORED, Batch, Example
 from ctrlsimp_cli.training.network import ParaphraserNetwork
 
-COPY_LOSS_WEIGHT = 0.5
+_COPY_WEIGHT = 0.5
+_UNLIKELIHOOD_WEIGHT = 2.0
 _FREQUENT_TOKENS = 8000
 _SAMPLED_TOKENS = 4000
 
@@ -27,7 +32,8 @@ class VocabularySampler:
     def sample(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Token ids in order, and the log of how many tokens each one stands for."""
         chosen = self._frequent.clone()
-        chosen[batch.labels[batch.labels != IGNORED].cpu()] = True
+        for tokens in (batch.labels, batch.unlikely):
+            chosen[tokens[tokens != IGNORED].cpu()] = True
         chosen[batch.source.cpu()] = True
         others = (~chosen).nonzero()[:, 0]
         sampled = others[torch.randperm(len(others))[:_SAMPLED_TOKENS]]
@@ -38,20 +44,38 @@ class VocabularySampler:
         return chosen.nonzero()[:, 0].to(device), weights[chosen].to(device)
 
 
+class Losses(NamedTuple):
+    """Each is a mean over tokens."""
+
+    generation: Tensor
+    copy: Tensor
+    unlikelihood: Tensor
+
+    def total(self) -> Tensor:
+        return self.generation + _COPY_WEIGHT * self.copy + _UNLIKELIHOOD_WEIGHT * self.unlikelihood
+
+
 def losses(
     network: ParaphraserNetwork, batch: Batch, sampler: VocabularySampler | None = None
-) -> tuple[Tensor, Tensor]:
-    """The generation loss and the copy loss, each a mean over tokens."""
-    states, copy_logits = network(batch.source, batch.controls, batch.decoder_input)
+) -> Losses:
+    states, copy_logits = network(batch.source, batch.controls, batch.decoder_input, batch.gate)
     real = batch.labels != IGNORED
-    states, labels = states[real], batch.labels[real]
+    states, labels, unlikely = states[real], batch.labels[real], batch.unlikely[real]
+    turnings = unlikely != IGNORED
+    unlikely = unlikely[turnings]
     if sampler:
         ids, log_weights = sampler.sample(batch)
         logits = functional.linear(states, network.embeddings[ids]).float() + log_weights
-        labels = torch.searchsorted(ids, labels)
+        labels, unlikely = torch.searchsorted(ids, labels), torch.searchsorted(ids, unlikely)
     else:
         logits = functional.linear(states, network.embeddings).float()
+    mistaken = logits[turnings].softmax(dim=1).gather(1, unlikely[:, None])
     labelled = batch.copied != IGNORED
-    return functional.cross_entropy(logits, labels), functional.binary_cross_entropy_with_logits(
+    copy = functional.binary_cross_entropy_with_logits(
         copy_logits[labelled], batch.copied[labelled].float()
+    )
+    return Losses(
+        functional.cross_entropy(logits, labels),
+        copy if network.uses_copy_network else copy.detach(),
+        -(1 - mistaken).clamp(min=1e-5).log().sum() / len(labels),
     )

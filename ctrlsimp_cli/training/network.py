@@ -32,8 +32,9 @@ class LoraLinear(nn.Module):
 class ParaphraserNetwork(nn.Module):
     """Shapes: B sentences, S source tokens, T target tokens, D model width."""
 
-    def __init__(self, base_folder: Path, rank: int) -> None:
+    def __init__(self, base_folder: Path, rank: int, copy_network: bool = True) -> None:
         super().__init__()
+        self.uses_copy_network = copy_network
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self.bart = BartModel.from_pretrained(
             base_folder,
@@ -59,7 +60,9 @@ class ParaphraserNetwork(nn.Module):
             nn.Tanh(),
             nn.Linear(COPY_WIDTH, 1),
         )
-        self.copy_vector = nn.Parameter(0.02 * torch.randn(width))  # the paper's u
+        # The paper's u. Without the copy network it stays zero, so the graphs need not differ.
+        self.copy_vector = nn.Parameter(0.02 * torch.randn(width) * copy_network)
+        self.copy_mark = nn.Parameter(0.05 * torch.randn(width))  # added to words that must stay
 
     @property
     def embeddings(self) -> Tensor:
@@ -67,21 +70,29 @@ class ParaphraserNetwork(nn.Module):
         weight: Tensor = self.bart.shared.weight
         return weight
 
-    def encode(self, source: Tensor, controls: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def encode(
+        self, source: Tensor, controls: Tensor, gate: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """What the decoder reads [B, S+3, D], its mask, and the copy logits after <s> [B, S-1]."""
-        tokens = self.embeddings[source]  # [B, S, D]
+        tokens = self.embeddings[source] + gate[..., None] * self.copy_mark  # [B, S, D]
         prefix = torch.einsum("bcw,cwd->bcd", controls, self.controls)  # [B, 3, D]
         inputs = torch.cat([tokens[:, :1], prefix, tokens[:, 1:]], dim=1)
         mask = nn.functional.pad(source != PAD, (CONTROL_COUNT, 0), value=True)
 
         hidden = self.bart.encoder(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
         copy_logits = self.copy_network(hidden).float()  # [B, S+3, 1]
-        memory = hidden + copy_logits.sigmoid() * self.copy_vector  # equation 3: h + p·u
-        return memory, mask, copy_logits[:, 1 + CONTROL_COUNT :, 0]
+        if self.uses_copy_network:
+            certain = nn.functional.pad(gate, (CONTROL_COUNT, 0))[..., None]
+            copied = torch.maximum(copy_logits.sigmoid(), certain)
+            hidden = hidden + copied * self.copy_vector  # equation 3: h + p·u
+        return hidden, mask, copy_logits[:, 1 + CONTROL_COUNT :, 0]
 
-    def forward(self, source: Tensor, controls: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
-        """The decoder's states [B, T, D], and the copy logits."""
-        memory, mask, copy_logits = self.encode(source, controls)
+    def forward(
+        self, source: Tensor, controls: Tensor, target: Tensor, gate: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """The decoder's states [B, T, D], and the copy logits. `gate` [B, S] is 1 to keep."""
+        gate = torch.zeros_like(source, dtype=torch.float32) if gate is None else gate
+        memory, mask, copy_logits = self.encode(source, controls, gate)
         states = self.bart.decoder(
             input_ids=target,
             encoder_hidden_states=memory,
@@ -115,5 +126,8 @@ class ParaphraserNetwork(nn.Module):
 
     @torch.no_grad()
     def load_adapter(self, weights: dict[str, Tensor]) -> None:
+        """What `weights` lack keeps its fresh value: the mark, or the rest of a larger rank."""
         for name, parameter in self.adapter().items():
-            parameter.copy_(weights[name])
+            if name in weights:
+                parameter[tuple(map(slice, weights[name].shape))] = weights[name]
+        self.copy_vector *= self.uses_copy_network

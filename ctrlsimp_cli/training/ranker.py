@@ -10,12 +10,10 @@ import torch
 from spacy.language import Language
 from torch import Tensor, nn
 
-from ctrlsimp_cli.guards.verbatim import quotations
-from ctrlsimp_cli.pipeline.sentences import parse_each
 from ctrlsimp_cli.ranking.features import feature_rows
-from ctrlsimp_cli.splitting.candidates import RULES, rule_candidates
-from ctrlsimp_cli.splitting.tree import Wanted
+from ctrlsimp_cli.splitting.candidates import RULES
 from ctrlsimp_cli.training.bertscore import BertScorer
+from ctrlsimp_cli.training.candidates import with_candidates
 from ctrlsimp_cli.training.graph_builder import GraphBuilder
 from ctrlsimp_cli.words import added_sentences, length_ratio, words
 
@@ -31,9 +29,7 @@ _SAMPLED_CANDIDATES = 10
 _SENTENCE_PENALTY = 0.1
 _BATCH_SENTENCES = 64
 _LONG_SENTENCE = 20  # words
-_PARSED_TOGETHER = 256
 _MOST_PAIRS = 8000  # BERTScore is most of the training time
-_EVERY_CUT = Wanted(split=True, delete=True, last_resorts=True)
 
 
 @dataclass(frozen=True)
@@ -51,21 +47,15 @@ def find_choices(
     pairs = [pair for pair in pairs if _shows_a_choice(*pair)]
     pairs = random.Random(0).sample(pairs, min(len(pairs), _MOST_PAIRS))
     scorer, choices = BertScorer(), []
-    for start in range(0, len(pairs), _PARSED_TOGETHER):
-        batch = pairs[start : start + _PARSED_TOGETHER]
-        parses = list(parse_each(parser, (source for source, _ in batch)))
-        keeps = [quotations(source) for source, _ in batch]
-        found = rule_candidates(parses, keeps, parser, _EVERY_CUT)
-        for (source, target), candidates in zip(batch, found, strict=True):
-            if len(candidates) > 1:
-                texts = [candidate.draft.text for candidate in candidates]
-                gold = [
-                    score * _penalty(source, text, target)
-                    for text, score in zip(texts, scorer.f1(texts, target), strict=True)
-                ]
-                rows = feature_rows(candidates, list(RULES))
-                choices.append(Choice(torch.from_numpy(rows), torch.tensor(gold)))
-        progress((start + len(batch)) / len(pairs))
+    for (source, target), candidates in with_candidates(pairs, parser, progress):
+        if len(candidates) > 1:
+            texts = [candidate.draft.text for candidate in candidates]
+            gold = [
+                score * _penalty(source, text, target)
+                for text, score in zip(texts, scorer.f1(texts, target), strict=True)
+            ]
+            rows = feature_rows(candidates, list(RULES))
+            choices.append(Choice(torch.from_numpy(rows), torch.tensor(gold)))
     return choices
 
 

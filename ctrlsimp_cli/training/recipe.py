@@ -1,4 +1,4 @@
-"""The numbers of a training run. The defaults made the shipped adapter."""
+"""The numbers of a training run."""
 
 from dataclasses import dataclass
 
@@ -11,9 +11,12 @@ class Recipe:
     learning_rate: float = 8e-4
     warmup_steps: int = 40
     decay_share: float = 0.7  # the rate falls linearly to zero over this last share of the steps
-    held_out: int = 320  # pairs set aside to measure the loss on; at most a tenth of them
+    held_out: int = 320  # pairs set aside where there is no dev file; at most a tenth of them
     checkpoint_steps: int = 200
     seed: int = 0
+    augment: bool = True
+    copy_network: bool = True
+    most_steps: int | None = None
 
     def rate_at(self, step: int, steps: int) -> float:
         warming, decaying = (step + 1) / self.warmup_steps, (1 - step / steps) / self.decay_share
