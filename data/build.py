@@ -45,6 +45,12 @@ def main() -> None:
     verdicts = [*cells(data / "judged/edits.tsv"), *labels("judged_edits.tsv", "u")]
     write(output / "edits.1.tsv", [*about(verdicts, written), *written, *lexicon_edits()])
 
+    # The second stage has new sentences, with verdicts on what the first stage made of them.
+    write(output / "pairs.2.tsv", plain[5000:8500])
+    written = labels("written_edits.2.tsv")
+    verdicts = [*labels("judged_edits.2.tsv"), *about(verdicts, written)]
+    write(output / "edits.2.tsv", [*verdicts, *written, *lexicon_edits()])
+
 
 def cells(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in read_lines(path)]

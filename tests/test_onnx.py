@@ -20,7 +20,7 @@ SENTENCES = [
     "Payment is required in advance of the visit.",
     "The physician subsequently prescribed an alternative medication.",
 ]
-CONTROLS = [Controls(0.6, 1.0, 0), Controls(), Controls(0.9, 0.7, 1)]
+CONTROLS = [Controls(0.6, 1.0, 0), Controls(None, None, 0, local=True), Controls(0.9, 0.7, 1)]
 STEPS = 8
 
 
@@ -32,13 +32,15 @@ def reference():
     tokenizer = load_tokenizer(base / "tokenizer.json")
     source = pad_rows([tokenizer.encode(sentence).ids for sentence in SENTENCES])
     controls = np.stack([control.encode() for control in CONTROLS])
+    gate = np.zeros(source.shape, np.float32)
+    gate[0, 3:6] = 1
     target = source[:, :STEPS].copy()
     target[:, 0] = END
     network = ParaphraserNetwork(base, Recipe.rank).eval()
     network.load_adapter(load_file(model.file(ADAPTER)))
     with torch.no_grad():
-        states, _ = network(*map(torch.from_numpy, (source, controls, target)))
-        return source, controls, target, (states @ network.embeddings.T).numpy()
+        states, _ = network(*map(torch.from_numpy, (source, controls, target, gate)))
+        return source, controls, target, gate, (states @ network.embeddings.T).numpy()
 
 
 @pytest.fixture
@@ -49,9 +51,9 @@ def cuda():
     return device
 
 
-def onnx_logits(device, source, controls, target):
+def onnx_logits(device, source, controls, target, gate):
     network = Network(ModelFolder.open(), device)
-    cache = network.encode(source, controls)
+    cache = network.encode(source, controls, gate)
     steps = [network.step(np.ascontiguousarray(tokens), cache, "logits") for tokens in target.T]
     return np.stack(steps, axis=1).astype(np.float32)
 

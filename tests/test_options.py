@@ -33,7 +33,14 @@ def test_an_override_beats_the_preset_and_does_not_change_it():
 
 @pytest.mark.parametrize(
     "fields",
-    [{"beam": 0}, {"beam": WIDEST_BEAM + 1}, {"beam": 2.0}, {"splitter": ""}, {"focus": "copy"}],
+    [
+        {"beam": 0},
+        {"beam": WIDEST_BEAM + 1},
+        {"beam": 2.0},
+        {"splitter": ""},
+        {"focus": "copy"},
+        {"risk": "all"},
+    ],
 )
 def test_a_wrong_value_is_named(fields):
     ((name, value),) = fields.items()
@@ -65,7 +72,7 @@ def test_flags_beat_the_preset_in_any_order(command, tmp_path, flags, expected):
 @pytest.mark.parametrize(
     ("flags", "code", "message"),
     [
-        ("--preset max", 2, "--preset must be balanced, split, delete or paraphrase, not 'max'"),
+        ("--preset most", 2, "--preset must be balanced, light, max, split, delete or paraphrase"),
         ("--beam 0", 2, f"--beam must be a whole number from 1 to {WIDEST_BEAM}"),
         ("--splitter neural", 2, "--splitter must be rules or dissim"),
         ("--dissim-jar a.jar", 2, "--dissim-jar is only for --splitter dissim"),

@@ -10,6 +10,7 @@ from ctrlsimp_cli.runtime.devices import open_session
 from ctrlsimp_cli.runtime.model_folder import BART_BASE, ModelFolder
 from ctrlsimp_cli.training.attested import attested_table
 from ctrlsimp_cli.training.examples import copied_characters
+from ctrlsimp_cli.training.pairs import Corpus, Pair
 from ctrlsimp_cli.training.paraphraser import CHECKPOINT, read_checkpoint, train_paraphraser
 from ctrlsimp_cli.training.ranker import Choice, ranker_graph, train_ranker
 from ctrlsimp_cli.training.recipe import Recipe
@@ -41,6 +42,11 @@ def test_only_frequent_substitutions_are_attested():
     rare = ("We utilise it.", "We use it.")
     seldom_made = [("We can.", "We may.")] * 4 + [("We can.", "We can.")] * 100
     assert attested_table([*PAIRS, rare, *seldom_made]) == "commence\t12\tstart\n"
+
+
+def test_attested_substitutions_add_to_those_of_an_earlier_model():
+    table = attested_table(PAIRS, "commence\t4\tstart\nutilise\t9\tuse\n")
+    assert table == "commence\t12\tstart\nutilise\t9\tuse\n"
 
 
 def test_the_ranker_learns_an_order_and_its_graph_agrees(tmp_path):
@@ -84,9 +90,10 @@ def test_train_export_and_use_a_model_of_your_own(command, tmp_path):
     def run(name, arguments, **more):
         return command(name, *arguments.split(), cwd=tmp_path, **more)
 
-    train = "train pairs.tsv --run run --epochs 1 --batch-size 4 --rank 4"
+    train = "train pairs.tsv --run run --epochs 1 --batch-size 4 --rank 4 --steps 3"
     trained = run("ctrlsimp-model", train)
     assert b"ranker: trained on 12 sentences" in trained.stderr
+    assert b"pairs from rule candidates" in trained.stderr
     assert b"step 3 of 3" in trained.stderr
     assert b"started with other seed" in run("ctrlsimp-model", f"{train} --seed 1").stderr
     assert run("ctrlsimp-model", "export run -o mine").returncode == 0
@@ -94,3 +101,38 @@ def test_train_export_and_use_a_model_of_your_own(command, tmp_path):
     used = run("ctrlsimp", "--model mine -v", stdin=b"We shall wait.", CTRLSIMP_CACHE=str(tmp_path))
     assert used.returncode == 0
     assert ModelFolder.open(tmp_path / "mine").fingerprint.encode() in used.stderr
+
+
+@pytest.mark.slow
+def test_the_checkpoint_is_chosen_on_dev_data(tmp_path):
+    """The pairs teach what the dev pair goes against, so its loss is lowest at the start."""
+    corpus = Corpus(
+        [Pair("It is red.", "Blue blue blue.")] * 6, dev=[Pair("It is red.", "It is red.")]
+    )
+    recipe = Recipe(epochs=1, batch_size=2, warmup_steps=1, checkpoint_steps=1)
+    steps = []
+    train_paraphraser(
+        corpus, fetch_base(BART_BASE), tmp_path, recipe, steps.append, ModelFolder.open()
+    )
+    state = read_checkpoint(tmp_path / CHECKPOINT)
+    assert state["best"]["step"] == min(steps, key=lambda step: step.held_out_loss).done < 3
+    assert not torch.equal(state["best"]["adapter"]["controls"], state["adapter"]["controls"])
+
+
+@pytest.mark.slow
+def test_a_house_style_on_top_of_the_shipped_adapter(command, tmp_path):
+    rows = (f"{old}\t{old.replace('commence', 'launch')}\n" for old, _ in PAIRS)
+    (tmp_path / "pairs.tsv").write_text("".join(rows))
+
+    def run(name, arguments, **more):
+        result = command(name, *arguments.split(), cwd=tmp_path, CTRLSIMP_CACHE=cache, **more)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.decode()
+
+    cache = str(tmp_path / "cache")
+    run("ctrlsimp-model", "train pairs.tsv --start shipped --epochs 8 --batch-size 4 --rank 40")
+    run("ctrlsimp-model", "export runs/default -o mine")
+    text = b"The library will commence repairs in August. Tenants must pay prior to noon."
+    output = run("ctrlsimp", "--model mine", stdin=text)
+    assert "will launch repairs" in output
+    assert "before noon" in output
