@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from ctrlsimp_cli.cli import console, flags, streams
+from ctrlsimp_cli.documents.formats import FORMATS, open_document, output_format, parse_format
 from ctrlsimp_cli.documents.text_file import write_path
 from ctrlsimp_cli.errors import UsageError
 from ctrlsimp_cli.reports.summary import left_alone, refusals, summary
@@ -22,7 +23,9 @@ def simplify(
     context: typer.Context,
     paths: Annotated[
         list[str] | None,
-        Argument(metavar="[PATH]", help="A text file, or - for standard input."),
+        Argument(
+            metavar="[PATH]", help="A text, Markdown, HTML or Word file, or - for standard input."
+        ),
     ] = None,
     preset: flags.Preset = "balanced",
     copy: flags.Copy = None,
@@ -36,10 +39,22 @@ def simplify(
     lines: Annotated[
         bool, Option("--lines", help="Each line is one unit: line N out answers line N in.")
     ] = False,
+    source_format: Annotated[
+        str | None,
+        Option("--from", metavar="|".join(FORMATS), help="For standard input and odd file names."),
+    ] = None,
     output: Annotated[
         str | None,
-        Option("-o", "--output", metavar="PATH", help="Write to this file or folder."),
+        Option(
+            "-o",
+            "--output",
+            metavar="PATH",
+            help="A file, whose extension picks the format, or a folder.",
+        ),
     ] = None,
+    track_changes: Annotated[
+        bool, Option("--track-changes", help="Write Word revisions to accept or reject.")
+    ] = False,
     diff: Annotated[bool, Option("--diff", help="Show the changes instead of the text.")] = False,
     device: flags.Device = "auto",
     threads: flags.Threads = None,
@@ -81,11 +96,15 @@ def simplify(
 
     path = Path(paths[0]) if paths and paths[0] != "-" else None
     name = str(path or streams.STANDARD_INPUT)
-    source = streams.read_source(path)
-    destination = streams.destination(output, path)
+    source = streams.read_source(path, parse_format(source_format))
+    is_docx = source.format == "docx"
+    destination = None if diff else streams.destination(output, path, is_docx=is_docx)
 
     started = time.perf_counter()
+    target = output_format(source, destination)
+    document = open_document(source, target, track_changes=track_changes, lines=lines)
     console.prepare_models(quiet=quiet)
+    from ctrlsimp_cli.pipeline.file_job import simplify_source
     from ctrlsimp_cli.pipeline.simplifier import Simplifier
 
     simplifier = Simplifier(
@@ -99,18 +118,23 @@ def simplify(
     )
     simplifier.load()  # before our bar starts, since a download draws its own
     with console.progress_bar("Simplifying", quiet=quiet) as progress:
-        result = simplifier.simplify(source.text, progress)
+        result, data = simplify_source(source, document, target, simplifier, progress)
 
     if diff:
         streams.print_diff(result, source, name)
     elif destination:
-        write_path(destination, source.encode(result.text))
+        write_path(destination, data)
+    elif is_docx:
+        streams.write_bytes(data)
     else:
         streams.print_text(result.text, source)
 
     notes = [*refusals(result.sentences), simplifier.describe()] if verbose else []
     notes += left_alone(result.sentences)
+    if quiet and not result.sentences:
+        notes.append(summary(()))  # a warning: the file came back as it was
     if not quiet:
+        notes += [f"wrote {destination}"] if destination and not output else []
         notes.append(f"{summary(result.sentences)}; {time.perf_counter() - started:.1f} s")
     for note in notes:
         console.say(f"{name}: {note}")

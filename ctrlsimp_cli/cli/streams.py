@@ -6,7 +6,8 @@ from pathlib import Path
 
 from rich.console import Console
 
-from ctrlsimp_cli.documents.text_file import TextFile, check_output, read_path, read_stream
+from ctrlsimp_cli.documents.formats import Format, Source, default_output, load_path, load_stream
+from ctrlsimp_cli.documents.text_file import TextFile, check_output
 from ctrlsimp_cli.errors import FileError, UsageError
 from ctrlsimp_cli.pipeline.results import Result
 from ctrlsimp_cli.reports.diff import unified_diff, visible, word_diff
@@ -14,13 +15,19 @@ from ctrlsimp_cli.reports.diff import unified_diff, visible, word_diff
 STANDARD_INPUT = "standard input"
 
 
-def read_source(path: Path | None) -> TextFile:
-    return read_path(path) if path else read_stream(sys.stdin.buffer, STANDARD_INPUT)
+def read_source(path: Path | None, wanted: Format | None = None) -> Source:
+    return (
+        load_path(path, wanted) if path else load_stream(sys.stdin.buffer, STANDARD_INPUT, wanted)
+    )
 
 
-def destination(output: str | None, source: Path | None) -> Path | None:
-    """The file that `-o` names, or None for standard output."""
+def destination(output: str | None, source: Path | None, *, is_docx: bool = False) -> Path | None:
+    """The file that `-o` names or a Word file's default, or None for standard output."""
+    if output is None and is_docx and source and source.is_file():
+        output = str(default_output(source))
     if output is None or output in ("-", "/dev/stdout"):
+        if is_docx and sys.stdout.isatty():
+            raise UsageError("A terminal cannot show a Word file. Add -o NAME.docx, or --diff.")
         return None
     path = Path(output)
     if os.path.isdir(path) or output.endswith(("/", os.sep)):  # noqa: PTH112 (never raises)
@@ -39,7 +46,7 @@ def print_text(text: str, source: TextFile) -> None:
         encoding = sys.stdout.encoding
         sys.stdout.write(visible(text).encode(encoding, "replace").decode(encoding))
     else:
-        _write(source.encode(text))
+        write_bytes(source.encode(text))
 
 
 def print_diff(result: Result, source: TextFile, name: str) -> None:
@@ -48,14 +55,14 @@ def print_diff(result: Result, source: TextFile, name: str) -> None:
         for sentence in word_diff(result):
             console.print(sentence, end="\n\n")
     elif source.encoding.startswith(("utf-16", "utf-32")):  # which `patch` cannot read anyway
-        _write(unified_diff(result, name).encode(errors="replace"))
+        write_bytes(unified_diff(result, name).encode(errors="replace"))
     else:
         mark = source.byte_order_mark.decode()
         marked = Result(mark + result.source, mark + result.text, ())
-        _write(unified_diff(marked, name).encode(source.encoding, "replace"))
+        write_bytes(unified_diff(marked, name).encode(source.encoding, "replace"))
 
 
-def _write(data: bytes) -> None:
+def write_bytes(data: bytes) -> None:
     try:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()

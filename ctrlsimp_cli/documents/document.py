@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from ctrlsimp_cli.documents.outline import Paragraph
 from ctrlsimp_cli.edits import Block, Edit
 
 Edits = Sequence[Sequence[Edit]]  # those of each block
@@ -24,3 +25,8 @@ class Document(Protocol):
 
     def plain_text(self, edits: Edits) -> str:
         """All that a reader sees, headings and code too, with the edits made and no markup."""
+
+
+class Outlined(Document, Protocol):
+    def outline(self) -> list[Paragraph]:
+        """The content without edits, from which a document of another format can be made."""

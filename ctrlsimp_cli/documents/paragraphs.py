@@ -8,6 +8,8 @@ from itertools import groupby, pairwise
 _BULLET = r"[-*+•‣◦▪·–]|o(?= {2})"
 _NUMBER = r"\(?(?:\d{1,3}|[A-Za-z]|[ivx]{2,5})[.)]|\d{1,3}(?:\.\d{1,3}){1,6}(?:\.|(?=\s+[A-Z]))"
 _PREFIX = re.compile(rf"[\s\ufeff]*((?:{_BULLET}|{_NUMBER})\s+(?=\S))?")
+# A word, with any that follow it which at the start of a line would open an item or a quotation.
+UNBROKEN = re.compile(rf"[^ ]+(?: +(?:(?:{_BULLET}|{_NUMBER})(?= )|>[^ ]*))*")
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
 # Columns, rules, tables of contents, boxes, quoted mail and lines of code.
 _NOT_PROSE = re.compile(r"[^.!?:\s](?: {3}|\t)|[-=_*~#]{4}|\.{5}|[|\u2500-\u257f]|^>|[{}]$|\);$")
@@ -59,8 +61,8 @@ def split_lines(text: str) -> list[Line]:
 def find_paragraphs(lines: list[Line]) -> Iterator[range]:
     """The lines of each paragraph. Headings, tables and the like are in none."""
     last = max((index for index, line in enumerate(lines) if line.body), default=0)
-    for is_prose, group in groupby(range(len(lines)), lambda index: _is_prose(lines[index])):
-        if not is_prose:
+    for has_prose, group in groupby(range(len(lines)), lambda index: is_prose(lines[index])):
+        if not has_prose:
             continue
         indices = list(group)
         start = indices[0]
@@ -80,7 +82,7 @@ def can_move_break(line: Line, following: Line) -> bool:
     return not following.body[0].isupper() or line.body.split()[-1] in _NEVER_LAST
 
 
-def _is_prose(line: Line) -> bool:
+def is_prose(line: Line) -> bool:
     if len(line.body) >= _WRAP_WIDTHS.stop and _ENDS_SENTENCE.search(line.body):
         return not line.body.startswith(">")  # a whole paragraph, whatever tabs or blanks it holds
     return bool(line.body) and not _NOT_PROSE.search(line.body)

@@ -5,12 +5,13 @@ import logging
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from bs4 import UnicodeDammit
+import webencodings
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from ctrlsimp_cli.errors import FileError, UsageError
 from ctrlsimp_cli.files import replacing
@@ -34,23 +35,42 @@ class TextFile:
     def encode(self, text: str) -> bytes:
         return self.byte_order_mark + text.encode(self.encoding)
 
+    def decode(self, data: bytes) -> str:
+        return data.removeprefix(self.byte_order_mark).decode(self.encoding)
+
 
 def read_path(path: Path, limit: int = LARGEST_FILE) -> TextFile:
     if path.suffix.lower() in _OTHER_FORMATS:
         raise FileError(f"{path}: only plain text can be read. Save it as a .txt file.")
+    with opened(path) as file:
+        return read_stream(file, str(path), limit)
+
+
+def read_stream(stream: BinaryIO, name: str, limit: int = LARGEST_FILE) -> TextFile:
+    return decode(read_bytes(stream, name, limit), name)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
     try:
         if path.is_dir():
-            raise FileError(f"{path}: this is a folder. Name one text file in it.")
+            raise FileError(f"{path}: this is a folder. Name one file in it.")
         with path.open("rb") as file:
-            return read_stream(file, str(path), limit)
+            yield file
     except OSError as error:
         raise FileError(f"{path}: {error.strerror}. Check the path and its permissions.") from error
 
 
-def read_stream(stream: BinaryIO, name: str, limit: int = LARGEST_FILE) -> TextFile:
+def read_bytes(stream: BinaryIO, name: str, limit: int = LARGEST_FILE) -> bytes:
     data = stream.read(limit + 1)
     if len(data) > limit:
         raise FileError(f"{name}: over the limit of {limit // 10**6} MB. Split it up.")
+    return data
+
+
+def decode(data: bytes, name: str, *, is_html: bool = False) -> TextFile:
+    if is_html and (file := _as_declared(data)):
+        return file
     empty = FileError(f"{name}: there is no text in it. Give a file with some English prose.")
     if not data.strip(b"\xef\xbb\xbf\xff\xfe"):  # nothing, or only a byte order mark
         raise empty
@@ -66,10 +86,26 @@ def read_stream(stream: BinaryIO, name: str, limit: int = LARGEST_FILE) -> TextF
     return TextFile(text, encoding, data.removesuffix(body))
 
 
+def _as_declared(data: bytes) -> TextFile | None:
+    """None leaves it to the usual reading, which also copes with a page whose charset is wrong.
+
+    Pages in UTF-8 often still declare Latin-1, while true Latin-1 is hardly ever valid UTF-8.
+    """
+    label = EncodingDetector.find_declared_encoding(data, is_html=True)
+    if not (charset := webencodings.lookup(label or "")) or charset.name.startswith("utf"):
+        return None
+    with suppress(UnicodeError):
+        if not data.decode().isascii():
+            return None
+    with suppress(UnicodeError, LookupError):
+        text = data.decode(encoding := charset.codec_info.name)
+        if text.encode(encoding) == data and not _BINARY.search(text):
+            return TextFile(text, encoding, b"")
+    return None
+
+
 def check_output(output: Path, source: Path | None) -> None:
     """Refuse a bad destination before any time is spent."""
-    if output.suffix.lower() in _OTHER_FORMATS:
-        raise UsageError(f"{output}: only plain text can be written. Use a name ending in .txt.")
     with _writing(output):
         if source and output.is_file() and output.samefile(source):
             raise UsageError(f"{output}: this would overwrite the input. Choose another name.")

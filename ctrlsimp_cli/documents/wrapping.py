@@ -1,14 +1,11 @@
 """Wrap an edited paragraph to its own width and indent, moving as few line breaks as possible."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ctrlsimp_cli.documents.paragraphs import FULL, Line, can_move_break
+from ctrlsimp_cli.documents.paragraphs import FULL, UNBROKEN, Line, can_move_break
 from ctrlsimp_cli.edits import Edit, apply_edits
-
-_WORD = re.compile(r"[^ ]+")  # a no-break space is no place to wrap
 
 
 def rewrap(lines: Sequence[Line], source: str, edits: Sequence[Edit]) -> str:
@@ -22,14 +19,14 @@ def rewrap(lines: Sequence[Line], source: str, edits: Sequence[Edit]) -> str:
     pinned = {id(after) for line, after in pairwise(lines) if not can_move_break(line, after)}
     output: list[Line] = []
     position = 0
-    while word := _WORD.search(text, position):
+    while word := UNBROKEN.search(text, position):
         start = word.start()
         model = starts.get(start) if output else lines[0]
         if model is None:
             model = replace(lines[1], padding=lines[0].padding)
         position = word.end()
         room = width - model.indent
-        while word := _WORD.search(text, position):
+        while word := UNBROKEN.search(text, position):
             body = text[start:position]
             old_break = starts.get(word.start())
             is_enough = body == model.body or len(body) >= FULL * room

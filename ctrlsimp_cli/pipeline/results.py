@@ -1,7 +1,7 @@
 """What a simplification did, sentence by sentence."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ctrlsimp_cli.edits import Edit, Group, Span, apply_edits
@@ -9,6 +9,7 @@ from ctrlsimp_cli.edits import Edit, Group, Span, apply_edits
 TOO_LONG = "it is too long for the model"
 NOT_ENGLISH = "it is not English"
 UNFINISHED = "the model did not finish its rewrite"
+WOULD_DAMAGE = "the edits would have damaged its paragraph's formatting"
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,18 @@ class SentenceResult:
     def output(self) -> str:
         return apply_edits(self.source, self.edits)
 
+    def undone(self, reason: str) -> "SentenceResult":
+        """This sentence with its changes refused after all."""
+        if not self.edits:
+            return self
+        changes = (replace(c, refused_because=c.refused_because or reason) for c in self.changes)
+        return replace(self, changes=tuple(changes), kept_because=reason)
+
 
 @dataclass(frozen=True)
 class Result:
+    """`source` and `text` hold the markup, unless a Word file or a conversion is involved."""
+
     source: str
     text: str
     sentences: tuple[SentenceResult, ...]

@@ -3,12 +3,23 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from spacy.tokens import Span as Tokens
+
+from ctrlsimp_cli.documents.document import Document, Edits
 from ctrlsimp_cli.documents.text import TextDocument
 from ctrlsimp_cli.edits import Block, Span
+from ctrlsimp_cli.guards.language import is_foreign
 from ctrlsimp_cli.pipeline.context import Context
 from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.pipeline.options import Options
-from ctrlsimp_cli.pipeline.results import TOO_LONG, Result, SentenceResult, block_edits
+from ctrlsimp_cli.pipeline.results import (
+    NOT_ENGLISH,
+    TOO_LONG,
+    WOULD_DAMAGE,
+    Result,
+    SentenceResult,
+    block_edits,
+)
 from ctrlsimp_cli.pipeline.sentences import LONGEST_PASSAGE, Passage, find_sentences, passages
 from ctrlsimp_cli.pipeline.stages import run_stages
 
@@ -64,10 +75,19 @@ class Simplifier:
     def simplify(self, text: str, progress: Progress | None = None) -> Result:
         """Simplify plain text, keeping its paragraphs, wrapping and line ends."""
         document = TextDocument(text, lines=self.options.lines)
-        results = self.simplify_blocks(document.blocks, progress)
-        edits = [block_edits(block) for block in results]
-        sentences = tuple(sentence for block in results for sentence in block)
+        _, edits, sentences = self.simplify_document(document, progress)
         return Result(text, document.edited(edits), sentences)
+
+    def simplify_document(
+        self, document: Document, progress: Progress | None = None
+    ) -> tuple[bytes, Edits, tuple[SentenceResult, ...]]:
+        """The new file, the edits that it holds, and every sentence."""
+        results = self.simplify_blocks(document.blocks, progress)
+        written = document.write([block_edits(block) for block in results])
+        for index in written.kept:
+            results[index] = [sentence.undone(WOULD_DAMAGE) for sentence in results[index]]
+        sentences = tuple(sentence for block in results for sentence in block)
+        return written.data, [block_edits(block) for block in results], sentences
 
     def simplify_blocks(
         self, blocks: Sequence[Block], progress: Progress | None = None
@@ -91,7 +111,13 @@ class Simplifier:
         parser = self._models.parser
         with parser.memory_zone():  # frees the batch's words from spaCy's vocabulary
             parses = zip(batch, find_sentences(parser, (p.text for p in batch)), strict=True)
-            found = [(passage, tokens) for passage, sentences in parses for tokens in sentences]
+            found: list[tuple[Passage, Tokens]] = []
+            for passage, parsed in parses:
+                # A short sentence does not show its language; the paragraph around it does.
+                if self.options.guards and is_foreign(passage.text):
+                    kept += ((passage.block, _foreign(passage, tokens)) for tokens in parsed)
+                else:
+                    found += ((passage, tokens) for tokens in parsed)
             sentences = [context.sentence(passage, tokens) for passage, tokens in found]
             done = run_stages(sentences, self._models, self.options, advance)
         return kept + [(p.block, result) for (p, _), result in zip(found, done, strict=True)]
@@ -129,6 +155,11 @@ def _batches(items: Iterable[Passage]) -> Iterator[list[Passage]]:
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _foreign(passage: Passage, tokens: Tokens) -> SentenceResult:
+    span = Span(tokens.start_char, tokens.end_char).shifted(passage.start)
+    return SentenceResult(span, tokens.text, (), NOT_ENGLISH)
 
 
 def _too_long(passage: Passage) -> SentenceResult:
