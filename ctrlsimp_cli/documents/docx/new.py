@@ -103,7 +103,8 @@ class _Builder:
         styles["Quote"].paragraph_format.left_indent = Inches(0.5)
 
     def _add_runs(self, paragraph: WordParagraph, runs: Sequence[Run]) -> None:
-        holder, target = paragraph._p, None
+        holder: Element = paragraph._p
+        target = None
         for run in runs:
             if run.link != target:
                 target = run.link
@@ -151,10 +152,11 @@ class _Builder:
         scheme = _add(self._numbering, "abstractNum", abstractNumId=self._new_id())
         self._first_list.addprevious(scheme)
         for n in range(1, _LEVELS + 1):
+            label = marker.pattern if marker else "–•"[n % 2]
             entry = _add(scheme, "lvl", ilvl=n - 1)
             _add(entry, "start", val=marker.number if marker and n == level else 1)
             _add(entry, "numFmt", val=_NUMERALS[marker.numerals] if marker else "bullet")
-            _add(entry, "lvlText", val=marker.pattern.format(f"%{n}") if marker else "–•"[n % 2])
+            _add(entry, "lvlText", val=label.replace("{}", f"%{n}"))
             _add(_add(entry, "pPr"), "ind", left=_INDENT * (n + 1), hanging=_INDENT)
         _add(_add(self._numbering, "num", numId=self._last_id), "abstractNumId", val=self._last_id)
         return self._last_id

@@ -44,6 +44,8 @@ class Package:
         except _ZIP_ERRORS as error:
             raise self._refusal(_DAMAGED) from error
         self._parts = {_key(info.filename): content for info, content in self.members}
+        if len(self._parts) < len(self.members):  # a name twice: which one would Word show?
+            raise self._refusal(_DAMAGED)
         if any(_DOCTYPE.match(part.replace(b"\0", b"")) for part in self._xml()):  # UTF-16 too
             raise self._refusal(_HAS_DTD)
         if self._parts.get("mimetype", b"").startswith(b"application/vnd.oasis"):
@@ -61,7 +63,7 @@ class Package:
         except etree.XMLSyntaxError as error:
             too_deep = f"it is nested over {DEEPEST} levels deep. Simplify its tables."
             raise self._refusal(too_deep if "depth" in str(error) else _DAMAGED) from error
-        if root.getroottree().docinfo.doctype:
+        if root.getroottree().docinfo.internalDTD is not None:
             raise self._refusal(_HAS_DTD)
         return root
 

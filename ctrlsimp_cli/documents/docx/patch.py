@@ -7,8 +7,8 @@ from copy import deepcopy
 
 from lxml import etree
 
-from ctrlsimp_cli.documents.docx.markup import XML_SPACE, Element, child, name, qualified
-from ctrlsimp_cli.documents.docx.reader import Item, Paragraph, Role
+from ctrlsimp_cli.documents.docx.markup import XML_SPACE, Element, name, qualified
+from ctrlsimp_cli.documents.docx.reader import Item, Paragraph, Role, is_plain_run
 from ctrlsimp_cli.documents.docx.splices import Splice
 from ctrlsimp_cli.edits import Span
 
@@ -39,7 +39,7 @@ def patch(paragraph: Paragraph, splices: Sequence[Splice], ids: Ids) -> None:
 
     touched = {item.node: item for item in items if item.node in cuts}
     for top in dict.fromkeys(item.top for item in touched.values()):
-        if name(top) == "r" and child(top, "rPr", "rPrChange") is None:
+        if is_plain_run(top):
             _replace(top, list(_cut_run(top, touched, cuts, ids)))
             continue
         for splice in (splice for node in top.iter() for splice in cuts.get(node, ())):
@@ -51,7 +51,7 @@ def _before_what_opens(items: Sequence[Item], index: int, offset: int) -> int:
     """New text goes after the marks at its offset, but before a field or range that opens."""
     for earlier in range(index - 1, -1, -1):
         item = items[earlier]
-        if item.start < offset or item.role is Role.MARK:
+        if item.start < offset or item.role in (Role.MARK, Role.END):
             break
         if item.role is Role.START and (item.top is item.node or name(item.top) == "r"):
             index = earlier
@@ -63,7 +63,10 @@ def _cut_run(
 ) -> Iterator[Element]:
     staying: list[Element] = []
     for node in [node for node in run if name(node) != "rPr"]:
-        text, position = items[node].text if node in items else "", 0
+        is_cut = any(splice.span.end for splice in cuts.get(node, ()))
+        before, text, after = _margins(items[node]) if is_cut else ("", "", "")
+        position = 0
+        staying += _text(run, before, preserve=False)
         for splice in cuts.get(node, ()):
             staying += _text(run, text[position : splice.span.start])
             yield from _run_like(run, staying)
@@ -72,8 +75,15 @@ def _cut_run(
                 yield from _revision("del", _run_like(run, gone), ids)
             yield from _inserted(splice, ids)
             staying, position = [], splice.span.end
-        staying += _text(run, text[position:]) if position else [node]
+        staying += _text(run, text[position:]) if is_cut else [node]
+        staying += _text(run, after, preserve=False)
     yield from _run_like(run, staying)
+
+
+def _margins(item: Item) -> tuple[str, str, str]:
+    """Word hides edge spaces that are not marked to be preserved. They stay, and stay unmarked."""
+    stored = item.node.text or ""
+    return stored.partition(stored if len(stored) == len(item.text) else stored.strip(" \t\r\n"))
 
 
 def _inserted(splice: Splice, ids: Ids) -> list[Element]:
@@ -95,13 +105,14 @@ def _revision(kind: str, runs: list[Element], ids: Iterator[int]) -> list[Elemen
 def _run_like(model: Element, content: list[Element]) -> list[Element]:
     if not content:
         return []
-    run = etree.Element(model.tag, dict(model.items()))
+    run = etree.Element(model.tag)
+    run.attrib.update(model.attrib)
     run.extend([*map(deepcopy, model.iterchildren("{*}rPr")), *content])
     return [run]
 
 
-def _text(run: Element, text: str, kind: str = "t") -> list[Element]:
-    element = etree.Element(qualified(run, kind), {XML_SPACE: "preserve"})
+def _text(run: Element, text: str, kind: str = "t", *, preserve: bool = True) -> list[Element]:
+    element = etree.Element(qualified(run, kind), {XML_SPACE: "preserve"} if preserve else {})
     element.text = text
     return [element] if text else []
 

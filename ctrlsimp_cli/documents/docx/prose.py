@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ctrlsimp_cli.documents.docx.markup import name
-from ctrlsimp_cli.documents.docx.reader import Item, Paragraph, Role
+from ctrlsimp_cli.documents.docx.reader import ENDS_SENTENCE, Item, Paragraph, Role
 from ctrlsimp_cli.edits import Block, Span
 
 _SPACE = re.compile(r"\s+")
-_TYPED_MARKER = re.compile(
-    r"\s*(?:(?:[-*•‣◦▪·–]|\(?(?:\d{1,3}|[A-Za-z]|[ivx]{2,5})[.)]|\d+(?:\.\d+)+\.?)\s+)?"
+_TYPED_MARKER = re.compile(  # but not the start of "2.5 mg is" or "E. coli is"
+    r"\s*(?:(?:[-*•‣◦▪·–]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,5})[.)]|\(?[A-Z]\))\s+"
+    r"|(?:[A-Z]\.|\d+(?:\.\d+)+\.?)\s+(?=[A-Z][a-z ]))?"
 )
 _TWO_WORDS = re.compile(r"[^\W\d]\S{0,40}\s+\S|\s\S{0,3}[^\W\d]")
-_ENDS_SENTENCE = re.compile(r"[.!?:][\"'”’)\]]*\s*$")
 _LONGEST_HEADING = 100
 
 
@@ -38,17 +38,9 @@ def find_blocks(paragraph: Paragraph) -> Iterator[tuple[int, Block]]:
 
 
 def protected_spans(paragraph: Paragraph) -> list[Span]:
-    text, items = paragraph.text, paragraph.items
-    # A whole sentence in a typewriter font is prose; a few words in one are code.
-    is_typed = all(item.look.monospace for item in items if item.text.strip())
-    font_means_code = not (is_typed and _ENDS_SENTENCE.search(text))
-    spans = [
-        _reach(item, text)
-        for item in items
-        if item.role not in (Role.TEXT, Role.LOOSE) or (item.look.monospace and font_means_code)
-    ]
+    fixed = (item for item in paragraph.items if item.role not in (Role.TEXT, Role.LOOSE))
     merged: list[Span] = []
-    for span in sorted(spans):
+    for span in sorted(_reach(item, paragraph.text) for item in fixed):
         if merged and span.start <= merged[-1].end:
             merged[-1] = Span(merged[-1].start, max(merged[-1].end, span.end))
         else:
@@ -59,13 +51,15 @@ def protected_spans(paragraph: Paragraph) -> list[Span]:
 def _reach(item: Item, text: str) -> Span:
     """An item and the word that it belongs to, which then cannot be moved away from it."""
     start, end = item.start, item.end
+    if name(item.node) == "fldChar":
+        return Span(start, end)
     if item.role is Role.MARK or (item.role is Role.END and end < len(text)):
         earliest = max(start - 50, 0)  # keeps a row of many marks linear
         while start > earliest and not text[start - 1].isalnum():
             start -= 1
         while start > earliest and text[start - 1].isalnum():
             start -= 1
-    elif item.role is Role.START and start > 0 and name(item.node) != "fldChar":
+    elif item.role is Role.START and start > 0:
         end = min(end + 1, len(text))
     return Span(start, end)
 
@@ -80,4 +74,4 @@ def _looks_like_heading(paragraph: Paragraph) -> bool:
     """Many people make a heading by hand: a short line, all bold, with no full stop."""
     is_bold = all(item.look.bold for item in paragraph.items if item.text.strip())
     is_short = len(paragraph.text) <= _LONGEST_HEADING
-    return is_bold and is_short and not _ENDS_SENTENCE.search(paragraph.text)
+    return is_bold and is_short and not ENDS_SENTENCE.search(paragraph.text)

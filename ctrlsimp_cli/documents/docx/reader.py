@@ -1,5 +1,6 @@
 """Read a part into paragraphs, and each paragraph into a flat row of items."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -26,6 +27,7 @@ _ROLES = {
     **dict.fromkeys(["drawing", "pict", "object", "AlternateContent"], Role.MARK),
 }
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+ENDS_SENTENCE = re.compile(r"[.!?:][\"'”’)\]]*\s*$")
 _SPACES = str.maketrans("\t\r\n", "   ")
 _PROPERTIES = frozenset("pPr rPr sdtPr sdtEndPr smartTagPr customXmlPr rubyPr".split())
 # A content control with one of these holds a value or generated text, not prose.
@@ -98,11 +100,12 @@ class Reader:
                 item = self._item(node, top, look, start)
                 paragraph.items.append(item)
                 if item.role is Role.MARK and name(node) == "AlternateContent":
-                    boxes += self._alternatives(node, locked or not _is_plain_run(top))
+                    boxes += self._alternatives(node, locked or not is_plain_run(top))
                 elif item.role is Role.MARK:
-                    boxes += self.paragraphs(node, locked or not _is_plain_run(top))
+                    boxes += self.paragraphs(node, locked or not is_plain_run(top))
         paragraph.text = "".join(item.text for item in paragraph.items)
         paragraph.locked |= bool(self._fields)
+        _fix_code(paragraph)
         yield from (paragraph, *boxes)
 
     def _leaves(self, element: Element, look: Look) -> Iterator[tuple[Element, Look]]:
@@ -130,19 +133,28 @@ class Reader:
         elif kind == "fldChar":
             stage = value(node, attribute="fldCharType")
             if stage == "begin":
+                role = role if self._fields else Role.START
                 self._fields.append(False)
             else:
                 self._fields[-1:] = [True] if stage == "separate" and self._fields else []
+                role = role if self._fields else Role.END
         elif look.hidden or not all(self._fields):
             role, text, look = Role.FIXED, "", look._replace(hidden=True)
         elif text and look.position == "superscript":  # as often as not, a typed note number
             role = Role.MARK
-        elif kind == "t" and not self._fields and _is_plain_run(top):
+        elif kind == "t" and not self._fields and is_plain_run(top):
             is_special = look.kept or look.heading or look.struck or look.position == "subscript"
             role = Role.FIXED if is_special else Role.TEXT
-        if kind == "fldChar" and self._fields == [False]:
-            role = Role.START
         return Item(node, top, role, look, start, text)
+
+
+def _fix_code(paragraph: Paragraph) -> None:
+    """A whole sentence in a typewriter font is prose; a few words in one are code."""
+    is_typed = all(item.look.monospace for item in paragraph.items if item.text.strip())
+    if not (is_typed and ENDS_SENTENCE.search(paragraph.text)):
+        for item in paragraph.items:
+            if item.look.monospace and item.role is Role.TEXT:
+                item.role = Role.FIXED
 
 
 def _own_level(paragraph: Element) -> list[Element]:
@@ -155,7 +167,7 @@ def _own_level(paragraph: Element) -> list[Element]:
     return tops
 
 
-def _is_plain_run(top: Element) -> bool:
+def is_plain_run(top: Element) -> bool:
     """A run with a pending format change cannot be cut: both halves would have its id."""
     return name(top) == "r" and child(top, "rPr", "rPrChange") is None
 

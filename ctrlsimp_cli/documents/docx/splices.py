@@ -77,8 +77,8 @@ class _Source:
             (i + n, j + n)
             for i, j, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
             for n in range(size)
-            # A lone space between two changes would make a reviewer accept half a phrase.
-            if size > 1 or old[i] != " " or i == j == 0 or (i + 1, j + 1) == (len(old), len(new))
+            # Keeping a lone space or comma between changes would let a reviewer accept half of one.
+            if size > 1 or old[i].isalnum() or (i, j) in ((0, 0), (len(old) - 1, len(new) - 1))
             if self._looks_alike(old_at[i + n], letters[new_at[j + n] : new_at[j + n + 1]])
         ]
         next_i = next_j = 0

@@ -8,8 +8,9 @@ from ctrlsimp_cli.documents.docx.markup import Element, child, children, name, v
 # Word stores the names of its own styles in English, whatever its language.
 _HEADING = re.compile(r"heading ?\d|^(?:sub)?title$|^toc ?(?:\d|heading)")
 _KEPT = re.compile(
-    r"\bcode\b|^code|sourcecode|verbatim|preformatted|^macro|^html (?:keyboard|sample|typewriter)"
-    r"|^source text$|^header$|^footer$|^index |^table of |^bibliography|^placeholder"
+    r"(?:\b|source|inline)code(?! ?of)|verbatim|preformatted|^html (?:keyboard|sample|typewriter)"
+    r"|^(?:macro|source text|header|footer|index \d|table of (?:figures|authorities))$"
+    r"|^bibliography|^placeholder"
 )
 _MONOSPACE = re.compile(r"courier|consol|menlo|monaco|\bmono\b|\bcode\b", re.IGNORECASE)
 _SWITCHES = {"b": "bold", "vanish": "hidden", "strike": "struck", "dstrike": "struck"}
