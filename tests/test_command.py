@@ -15,6 +15,7 @@ from ctrlsimp_cli.words import added_sentences
 ROOT = Path(__file__).parents[1]
 NOTICE = ROOT / "examples/notice.txt"
 HARD = b"The repairs will commence on 3 March and will take approximately two weeks."
+READERS = {"docx", "mdit_py_plugins"}
 PROGRAM = Path(sys.executable).with_name("ctrlsimp")
 
 
@@ -141,11 +142,13 @@ def test_help_loads_no_model_library(command, name):
     assert result.returncode == 0
     assert "typer" in imported(result)
     assert not imported(result) & {"numpy", "onnxruntime", "spacy", "tokenizers", "torch"}
+    assert not imported(result) & READERS
 
 
 def test_a_run_loads_neither_torch_nor_transformers(command):
     result = command("ctrlsimp", NOTICE, PYTHONPROFILEIMPORTTIME="1")
     assert "onnxruntime" in imported(result)
+    assert not imported(result) & READERS
     assert not re.search(rb"\| +(torch\._C|transformers)$", result.stderr, re.MULTILINE)
 
 
@@ -156,7 +159,8 @@ def test_a_run_loads_neither_torch_nor_transformers(command):
         ("empty.txt", 3, "empty.txt: there is no text"),
         ("blank.txt", 3, "blank.txt: there is no text"),
         ("picture.txt", 3, "picture.txt: this is not a text file"),
-        ("page.md", 3, "page.md: only plain text"),
+        ("page.pdf", 3, "page.pdf: PDF cannot be edited"),
+        ("cut.docx", 3, "cut.docx: it is damaged or cut short"),
         ("x" * 300, 3, "File name too long"),
         (".", 3, "this is a folder"),
         ("-", 3, "standard input: there is no text"),
@@ -171,14 +175,17 @@ def test_a_run_loads_neither_torch_nor_transformers(command):
         ("good.txt --nonesuch", 2, "--nonesuch"),
         ("good.txt good.txt", 2, "one file at a time"),
         ("good.txt -o good.txt", 2, "would overwrite the input"),
-        ("good.txt -o out.docx", 2, "only plain text"),
+        ("good.txt -o out.html", 2, "cannot be converted to .html"),
+        ("good.txt --from pdf", 2, "--from must be"),
+        ("good.txt --track-changes", 2, "only for Word output"),
         ("good.txt --diff -o out.txt", 2, "--diff writes no document"),
     ],
 )
 def test_bad_input_gets_one_line_and_loses_nothing(command, tmp_path, arguments, code, message):
     files = {
         "good.txt": HARD,
-        "page.md": HARD,
+        "page.pdf": b"%PDF-1.7",
+        "cut.docx": b"PK\x03\x04\x14\x00",
         "empty.txt": b"",
         "blank.txt": b" \r\n",
         "picture.txt": b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x81\x8d",

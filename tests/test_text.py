@@ -2,6 +2,7 @@ import io
 import re
 
 import pytest
+from format_edits import edits_for
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -89,6 +90,19 @@ def test_a_break_that_may_carry_meaning_stays():
 def test_a_word_cut_at_a_line_end_is_protected():
     (block,) = TextDocument(WRAPPED.replace("tidy and\n     shall", "very un-\n     tidy")).blocks
     assert [span.of(block.text) for span in block.protected] == ["n- t"]
+
+
+@pytest.mark.parametrize("mark", ["-", "2.", "(a)", ">"])
+def test_rewrapping_starts_no_line_with_what_would_read_as_a_bullet(mark):
+    output = replace_all(WRAPPED, "tidy and", f"tidy and mown {mark} then")
+    assert output.splitlines()[1].split()[:2] == ["mown", mark]
+
+
+@pytest.mark.parametrize("new", ["- We", "We\nall", "Wē"])
+def test_a_paragraph_that_would_not_read_back_is_kept(new):
+    document = TextDocument("We shall pay.\n\nYou shall go.", encode=lambda t: t.encode("cp1252"))
+    written = document.write(edits_for(document, ("We", new), ("shall", "must")))
+    assert (written.data, written.kept) == (b"We shall pay.\n\nYou must go.", {0})
 
 
 def test_an_indent_starts_a_paragraph():

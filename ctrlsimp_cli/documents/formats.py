@@ -28,6 +28,9 @@ _UNREADABLE = {
     ".doc": f"the old Word format (.doc) cannot be read. {_SAVE_AS}",
     ".odt": f"OpenDocument (.odt) cannot be read. {_SAVE_AS}",
     ".rtf": f"Rich Text (.rtf) cannot be read. {_SAVE_AS}",
+    **dict.fromkeys(
+        (".docm", ".dotm", ".dotx"), f"Word templates and macros are not read. {_SAVE_AS}"
+    ),
     ".pages": "a Pages file cannot be read. Export it from Pages as .docx.",
     ".pdf": "PDF cannot be edited. Give the document that it was made from, or export it as .docx.",
     ".epub": "a whole EPUB cannot be read. Unzip it and give its .xhtml files.",

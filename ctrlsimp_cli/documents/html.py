@@ -20,15 +20,16 @@ _VOID = frozenset("area base br col embed hr img input link meta param source tr
 _BLOCKS = HEADINGS | frozenset(
     "address article aside blockquote body caption center dd details dialog div dl dt fieldset "
     "figcaption figure footer form head header hgroup hr html legend li main menu nav noscript ol "
-    "p pre section summary table tbody td tfoot th thead title tr ul".split()
+    "p pre section summary table tbody td tfoot th thead tr ul".split()
 )
 _UNSEEN = frozenset("annotation annotation-xml iframe script style template title".split())
 # Code, labels, names, quotations, and text that is struck out or is not a line of prose.
 _LOCKED = frozenset(
-    "abbr acronym address audio button canvas cite code data del dfn hgroup kbd legend listing "
+    "abbr acronym address audio button canvas cite code data del dfn dt hgroup kbd legend listing "
     "math nav object option q ruby s samp select strike sub sup svg textarea time tt var video "
     "xmp".split()
 )
+_HOLD_BLOCKS = _BLOCKS | _LOCKED | _UNSEEN | {"a"}  # a block in one ends no paragraph outside it
 _LOOKS: dict[str, Look] = {
     tag: {look: True}
     for look, tags in {
@@ -139,7 +140,7 @@ def close_element(
         leaf = replace(leaf, text="", role="mark", shown=(FixedRun(f"[{text.strip('[]')}]"),))
     elif tag == "sup" and text not in ("", "st", "nd", "rd", "th", "®", "™"):
         leaf = replace(leaf, shown=(FixedRun(f"^{text}"),))
-    elif tag == "math" and attributes.get("alttext"):
+    elif tag == "math" and text and attributes.get("alttext"):
         leaf = replace(leaf, shown=(FixedRun(attributes["alttext"]),))
     builder.leaves[-1] = leaf
 
@@ -176,7 +177,7 @@ class _Reader:
     def _start_tag(self, tag: str, attributes: Attributes, end: int, *, is_empty: bool) -> None:
         if tag in _BLOCKS:
             self._flush(tag, end)
-            self._pop({"p"}, _BLOCKS)
+            self._pop({"p"}, _HOLD_BLOCKS)
         elif is_empty:
             add_empty(self._builder, tag, {} if self._open[-1].hidden else attributes, end)
         else:
@@ -192,7 +193,7 @@ class _Reader:
         if tag in _BLOCKS:
             self._flush(f"/{tag}", end)
             self._pop(HEADINGS if tag in HEADINGS else {tag}, {"table", "template"})
-        elif place := self._pop({tag}, {"table"}):
+        elif place := self._pop({tag}, {"table", "pre"}):
             is_fixed = place.locked or place.hidden or place.foreign
             close_element(self._builder, tag, place.attributes, end, fixed=is_fixed)
         else:

@@ -16,6 +16,7 @@ Role = Literal["text", "fixed", "mark", "barrier"]
 Look = Mapping[str, Any]  # fields of a Run
 
 _SPACES = re.compile(r"[ \t\r\n\f]+")
+_LETTER = re.compile(r"\w")
 _UNSEEN = re.compile("[\xad\u200b\u2060\ufeff]")
 _SPECIAL = (
     r"(?P<address>\b(?:https?://|www\.)[^\s<>]*[\w/]|(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+)"
@@ -23,7 +24,7 @@ _SPECIAL = (
 )
 # A bullet or a clause's number that was typed as text. It is no part of the first sentence.
 _LABEL = re.compile(r"\s*(•|\(?(?:\d{1,3}|[a-z]|[ivx]{2,5})\)|\d[\d.]*\.(?=\s+[A-Z]))\s+")
-_IN_MARKDOWN = re.compile(_SPECIAL)
+_IN_MARKDOWN = re.compile(rf"{_SPECIAL}|\\\|")  # a cell's pipe is unescaped before it is parsed
 _IN_HTML = re.compile(rf"{_SPECIAL}|(?P<entity>&#?[A-Za-z0-9]{{1,32}};?)")
 
 
@@ -86,7 +87,7 @@ class LeafBuilder:
             elif match.lastgroup == "address":
                 self.add(match.end(), html.unescape(raw) if entities else raw, "fixed")
             else:
-                text = html.unescape(raw)
+                text = html.unescape(raw.removeprefix("\\"))
                 is_unknown = text == raw and raw.endswith(";")  # an XML entity is never expanded
                 self.add(match.end(), text, "fixed" if is_unknown else role)
         self._words(end, role)
@@ -98,7 +99,7 @@ class LeafBuilder:
     def close(self, name: str, end: int, look: Look, *, fixed: bool, once: bool = False) -> bool:
         """True if the whole element became the last leaf: it is `fixed`, or holds no words."""
         self.add(end, role="barrier")
-        if not any(name == other for other, _ in self.opened):
+        if not any(name == other for other, _ in reversed(self.opened)):
             return False
         while (found := self.opened.pop())[0] != name:
             pass
@@ -150,8 +151,8 @@ def block_of(leaves: Iterable[Leaf]) -> Block:
     for leaf in leaves:
         start, position = position, position + len(leaf.text)
         parts.append(leaf.text)
-        if leaf.text.strip():
-            word_end = start + len(leaf.text.rstrip())
+        if last := _LETTER.search(leaf.text[::-1]):
+            word_end = position - last.start()
         if leaf.role == "text":
             continue
         is_mark = leaf.role == "mark"

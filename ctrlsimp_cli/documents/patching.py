@@ -105,7 +105,10 @@ class Patch:
         old = [self._styles(word.start) for word in self._replaced_words(span)]
         if old and len(old) != len(words):  # "is **required** to" gives "**must**"
             old = [max(old, key=len)] * len(words)
-        self._new.update(zip(words, old, strict=False))
+        for index, styles in zip(words, old, strict=False):
+            self._new[index] = styles
+            if index + 1 in self._new and self.leaves[index + 1].text != " ":
+                self._new[index + 1] = styles  # a closing bracket goes with its word
 
     def _replaced_words(self, span: Span) -> Iterator[Span]:
         for match in _WORD.finditer(self._text, max(span.start - 1, 0), span.end + 1):
@@ -132,7 +135,9 @@ class Patch:
             if (styles := settled.get(index)) is None:
                 after = bisect_right(places, index)  # at an end, only what spans the paragraph
                 sides = settled[places[after - 1]], settled[places[after % len(places)]]
-                is_held = any(side[: len(leaf.styles)] == leaf.styles for side in sides)
+                near = [leaves[index - 1].styles, settled.get(index + 1, ())]
+                near += [sides[1]] if index + 1 not in self._new else []
+                is_held = any(side[: len(leaf.styles)] == leaf.styles for side in near)
                 stays = is_held and not tight and index not in self._new
                 styles = leaf.styles if stays else shared_styles(*sides)
             if styles != leaf.styles:

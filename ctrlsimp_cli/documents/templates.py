@@ -11,20 +11,22 @@ _HIDE = {code: 0x10FF00 + code for code in range(128)}
 _SHOW = {hidden: code for code, hidden in _HIDE.items()}
 
 # No tag reaches past the opening of another of its kind, which keeps the search linear.
+# One that follows a backtick is only quoted, and none reaches past a fence.
 _TAG = re.compile(
-    r"""(?P<setting> \A\+\+\+\s.*?^\+\+\+ | \A\s*<\?xml[^<>]*> | \{:[^{}\n]*\}
+    r"""(?<![`\\])(?:
+        (?P<setting> \A\+\+\+\s.*?^\+\+\+ | \A\s*<\?xml[^<>]*> | \{:[^{}\n]*\}
           | <!DOCTYPE[^<>\[]*\[(?:(?!<!DOCTYPE).)*?\]\s*> )
       | (?P<logic> ^[ ]*(?::::|!!![ ])[^\r\n]*
           | \{%-?\s*(?P<name>highlight|comment|capture)\b(?:(?!\{%-?\s*(?P=name)).)*?
             end(?P=name)\s*-?%\}
           | \{\{<\s*highlight\b(?:(?!\{\{<).)*?\{\{<\s*/highlight\s*>\}\}
-          | \{%(?!-?\s*include)(?:(?!\{%|`).)*?%\} | \{\{[<%\#/](?:(?!\{\{|`).)*?\}\}
-          | <%(?!=)(?:(?!<%|`).)*?%> | <\?php(?:(?!<\?|`).)*?\?> )
-      | (?P<value> (?<!\\)\{\{(?:(?!\{\{|`|</|\n\s*\n).)*?\}\}+ | \{%(?:(?!\{%|`).)*?%\}
-          | <[%?]=(?:(?!<[%?]|`).)*?[%?]> | \$\{[^{}`\n]*\}
-          | \\[(\[](?=(?:(?!\\[][()]).){0,200}?(?:\\[a-z]|[=^]))
+          | \{%(?!-?\s*include)(?:(?!\{%|```).)*?%\} | \{\{[<%\#/](?:(?!\{\{|```).)*?\}\}
+          | <%(?!=)(?:(?!<%|```).)*?%> | <\?php(?:(?!<\?|```).)*?\?> )
+      | (?P<value> \{\{(?:(?!\{\{|```|</|\n\s*\n).)*?\}\}+ | \{%(?:(?!\{%|```).)*?%\}
+          | <[%?]=(?:(?!<[%?]|```).)*?[%?]> | \$\{[^{}`\n]*\}
+          | \\[(\[](?=(?:(?!\\[][()]).){0,200}?(?:\\[a-z]|[=^]))  # TeX, not escaped brackets
             (?:(?!\\[(\[]|`|\n\s*\n).)*?\\[)\]] )
-    """,
+    )""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 

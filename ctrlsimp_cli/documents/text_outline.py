@@ -30,10 +30,11 @@ def outline_of(lines: list[Line]) -> Iterator[Paragraph]:
             continue
         for found, run in groupby(indices, prose.get):
             own = [lines[index] for index in run]
+            leads = own[0] is lines[indices[0]] and all(lines[n].is_item for n in indices[1:2])
             if found and not _RULE.fullmatch(str(own[0]).strip()):
                 yield lists.paragraph(own[0], Run(_unwrapped(own)))
             else:
-                yield _other(own)
+                yield _other(own, may_be_heading=leads)
 
 
 def _is_address_line(line: Line) -> bool:
@@ -56,12 +57,14 @@ def _unwrapped(lines: Sequence[Line]) -> str:
     return "".join(parts)
 
 
-def _other(lines: Sequence[Line]) -> Paragraph:
+def _other(lines: Sequence[Line], *, may_be_heading: bool) -> Paragraph:
     """A heading, a rule, quoted mail, or what only a fixed-width font keeps in shape."""
     text = dedent("\n".join(line.prefix + line.body for line in lines))
     if _RULE.fullmatch(text):
         return Paragraph(kind="rule")
     if len(lines) == 1 and is_prose(lines[0]) and not text[0].islower():
+        if not may_be_heading:
+            return Paragraph((FixedRun(text),))
         level = len(re.findall(r"\d+", lines[0].prefix))
         return Paragraph((FixedRun(text),), "heading", max(level, 1))
     return Paragraph((FixedRun(text),), "quote" if text.startswith(">") else "code")

@@ -16,7 +16,10 @@ from ctrlsimp_cli.words import SENTENCE_END
 LONGEST_PASSAGE = 5000
 _BATCH_SIZE = 32
 # Before a capital, a number or a clause's "(b) The", but not before a citation's "[2011]".
-_POSSIBLE_END = re.compile(r"[.!?…][\"'”’)\]]*\s+(?=[\"'“‘(\[]*[^\W\d_a-z]|\d|\(\w{1,3}\)\s+[A-Z])")
+_POSSIBLE_END = re.compile(
+    r"[.!?…][\"'”’)\]]*(?:\[\w+\])*\s+"  # a footnote's "[3]" may follow the stop
+    r"(?=[\"'“‘(\[]*[^\W\d_a-z]|\d|\(\w{1,3}\)\s+[A-Z])"
+)
 
 
 @dataclass(frozen=True)
