@@ -288,6 +288,12 @@ def test_an_edit_that_would_damage_a_block_keeps_only_that_block(change):
     assert shown(written.data) == [*shown(build(body)), "Pay the fee before noon."]
 
 
+def test_nothing_is_added_inside_a_field_that_ends_in_a_space():
+    data = build(p("Go to ", field("part 4 ")))
+    written = DocxDocument(data, "").write([[Edit(Span(12, 12), (".",))]])
+    assert (written.data, written.kept) == (data, {0})
+
+
 def test_a_paragraph_that_reads_back_wrong_is_kept(monkeypatch):
     def careless(paragraph, splices, ids, patch=document_module.patch):
         patch(paragraph, splices, ids)

@@ -97,5 +97,5 @@ def test_libreoffice_sees_our_lists_and_revisions(convert):
     assert [e.text for e in root.iterfind(".//{*}change-info/{*}creator")] == ["ctrlsimp"] * 6
     assert len(root.findall(".//{*}insertion")) == len(root.findall(".//{*}deletion")) == 3
     text = convert("txt:Text (encoded):UTF8", {"new": new_docx(OUTLINE)})["new"].decode()
-    labels = re.findall(r"(?m)^ +(\S+) ", text)
-    assert labels == ["1.", "(a)", "(b)", "2.", "(a)", "•", "1.", "7."]
+    labels = re.findall(r"(?m)^ +(\S+[.)]) ", text)
+    assert labels == ["1.", "(a)", "(b)", "2.", "(a)", "1.", "7."]

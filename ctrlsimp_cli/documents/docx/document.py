@@ -12,7 +12,7 @@ from ctrlsimp_cli.documents.docx.package import Package
 from ctrlsimp_cli.documents.docx.patch import patch
 from ctrlsimp_cli.documents.docx.plain import render
 from ctrlsimp_cli.documents.docx.prose import find_blocks
-from ctrlsimp_cli.documents.docx.reader import Paragraph, Reader
+from ctrlsimp_cli.documents.docx.reader import Paragraph, Reader, Role
 from ctrlsimp_cli.documents.docx.splices import find_splices
 from ctrlsimp_cli.documents.docx.styles import Styles
 from ctrlsimp_cli.edits import Block, Edit, Span, apply_edits
@@ -71,10 +71,12 @@ class DocxDocument:
         kept = set()
         for number, (block, own) in enumerate(zip(self.blocks, edits, strict=True)):
             part, index, start = self._places[number]
-            if not all(_is_writable(edit, block) for edit in own):
+            paragraph, shifted = self._parts[part][index], [edit.shifted(start) for edit in own]
+            is_writable = all(_is_writable(edit, block) for edit in own)
+            if not is_writable or any(_cuts_fixed_text(edit, paragraph) for edit in shifted):
                 kept.add(number)
             elif own:
-                plans[part].setdefault(index, []).extend(edit.shifted(start) for edit in own)
+                plans[part].setdefault(index, []).extend(shifted)
         return plans, kept
 
     def _edited_part(
@@ -106,6 +108,13 @@ def _is_writable(edit: Edit, block: Block) -> bool:
         if any(span.overlaps(protected) for protected in block.protected[index : index + 1]):
             return False
     return not _UNWRITABLE.search(edit.new_text(block.text))
+
+
+def _cuts_fixed_text(edit: Edit, paragraph: Paragraph) -> bool:
+    """A block has no edge spaces, so its very end may lie inside a link or a field."""
+    index = bisect_right(paragraph.items, edit.span.start, key=lambda item: item.end)
+    items = paragraph.items[index : index + 1]
+    return any(item.start < edit.span.start and item.role is not Role.TEXT for item in items)
 
 
 def _outline(paragraph: Paragraph, edits: Sequence[Edit]) -> object:
