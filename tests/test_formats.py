@@ -174,7 +174,8 @@ def test_the_outline_of_plain_text():
         "Ann Lee\n4 Mill Lane\n\nYour lease\n==========\n\n2.1 Rent\n\n"
         "Take these tablets with water and tell Doctor\n"
         "Lee if you feel ill or sleepy after doing so\n"
-        "or if you notice any other new side effect.\n"
+        "or if you notice any other new pre- or post-\n"
+        "dose effect, such as a rash or a headache.\n"
         "Adults: two tablets every four to six hours.\n\n"
         "(h) Pay it.\n(i) Sign it.\n    (i) in ink\n    - twice\n\n> Is it due?\n\nRent     400\n"
     ).outline()
@@ -187,7 +188,8 @@ def test_the_outline_of_plain_text():
             0,
             None,
             "Take these tablets with water and tell Doctor Lee if you feel ill or sleepy after "
-            "doing so or if you notice any other new side effect.\n"
+            "doing so or if you notice any other new pre- or post-dose effect, such as a rash or a "
+            "headache.\n"
             "Adults: two tablets every four to six hours.",
         ),
         ("item", 1, Marker(8, "a", "({})"), "Pay it."),

@@ -179,12 +179,24 @@ def test_random_edits_keep_the_structure_and_say_what_was_asked(source, seed):
     assert len(written.kept) <= 1
 
 
-def test_the_examples_of_both_specifications(shared):
+@pytest.fixture
+def examples(shared):
     texts = (shared(f"documents/md/spec-{n}.txt").read_text("utf-8") for n in ("commonmark", "gfm"))
     found = re.findall(r"(?ms)^`{32} example[^\n]*\n(.*?)^\.\n", "".join(texts).replace("→", "\t"))
     assert len(found) == 1328
+    return found
+
+
+@pytest.mark.slow
+def test_the_real_model_keeps_the_structure_of_the_examples(examples, simplifier):
+    for source in dict.fromkeys(examples):
+        data, _, _ = simplifier().simplify_document(MarkdownDocument(source))
+        assert structure(render(data.decode())) == structure(render(source)), source
+
+
+def test_the_examples_of_both_specifications(examples):
     changed = 0
-    for source in found:
+    for source in examples:
         document = MarkdownDocument(source)
         assert document.write([[] for _ in document.blocks]).data.decode() == source
         output = document.write(random_edits(document, Random(1), AWKWARD)).data.decode()

@@ -50,7 +50,7 @@ def _unwrapped(lines: Sequence[Line]) -> str:
         if can_move_break(line, following):
             gap = " "
         elif line.body.endswith("-"):
-            gap = ""
+            gap = " " if following.body.startswith(("and ", "or ")) else ""  # "pre- and post-"
         else:
             gap = "\n" if had_room or _LABEL.match(following.body) else " "
         parts += [gap, following.body]
