@@ -84,6 +84,9 @@ def saved(tmp_path):
     [
         ("NOTES.MD", HARD, None, "md"),
         ("a.XHTML", HARD, None, "html"),
+        ("a.mdx", HARD, None, "md"),
+        ("a.Rmd", HARD, None, "md"),
+        ("page", "<!-- saved from\na site -->\n<!DOCTYPE html><p>", None, "html"),
         ("README", HARD, None, "txt"),
         ("a.txt", HARD, "md", "md"),
         ("a.txt", "<html>", None, "txt"),
@@ -167,6 +170,13 @@ def test_what_must_stay_is_protected_after_a_conversion_too():
         ["Raw words here."],
         ["Keep these words."],
     ]
+
+
+@pytest.mark.parametrize(
+    ("source", "kind"), [(f"{HARD}\x01", "txt"), (f"- [ ] {HARD}", "md"), (f"- [x] {HARD}", "md")]
+)
+def test_control_characters_and_task_boxes_do_not_spoil_a_converted_sentence(source, kind):
+    assert [(b.text, b.protected) for b in opened(source, kind, "docx").blocks] == [(HARD, ())]
 
 
 def test_the_outline_of_plain_text():

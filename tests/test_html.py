@@ -199,3 +199,9 @@ def test_random_edits_keep_the_structure_and_say_what_was_asked(source, seed):
     seen = " ".join(tree(output.replace("<br/>", " ")).text_content().split())
     for block, own in zip(document.blocks, edits, strict=True):
         assert apply_edits(block.text, own) in seen
+
+
+def test_text_struck_out_by_a_style_stays_and_is_marked_in_plain_text():
+    document = HtmlDocument('<p>Pay <span style="text-decoration: line-through">ten</span> five.')
+    assert protected(document) == ["ten"]
+    assert document.plain_text([[]]) == "Pay [struck out: ten] five.\n"

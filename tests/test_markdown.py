@@ -32,6 +32,19 @@ SOONER = ("prior to", "before")
         ('<div translate="no"><div>\n\nOne.\n\n</div>\n\nTwo.\n\n</div>\n\nThree.', ["Three."]),
         ("{% highlight sh %}\nmake it\n\nmake all\n{% endhighlight %}", []),
         (":::note Commence here\nPay now.\n:::", ["Pay now."]),
+        (
+            "1. Go on\n   :::tip\n   Pay now.\n   :::\n   Then go.",
+            ["Go on", "Pay now.", "Then go."],
+        ),
+        ("- ```\n  :::x\n  ```\n\nPay now.", ["Pay now."]),
+        ('!!! note "Commence here"\n\n    Pay now.\n\n        a b\n\nGo.', ["Pay now.", "Go."]),
+        ('??? tip "A b"\n    Pay now.\n\n=== "C d"\n\n    Go on.', ["Pay now.", "Go on."]),
+        ("import { a } from 'b'\n\nexport const a = 'b c'\n\n*[UK]: United Kingdom", []),
+        (
+            "import duties rose\n\nexport default rates fell",
+            ["import duties rose", "export default rates fell"],
+        ),
+        ("Pay now. {/* or *not* */}\n\n\\begin{align*}\na b\n\\end{align*}", ["Pay now."]),
         ("Fish &amp; chips cost \\*&#163;4.", ["Fish & chips cost *£4."]),
         ("It rose.[^1] See ![a map](m.png) here.\n{: .note}", ["It rose. See here."]),
         ("(a) Pay now.", ["Pay now."]),
@@ -59,6 +72,7 @@ def test_blocks(source, blocks):
         ('Go {% include a.html b="`c` d" %}.', ['{% include a.html b="`c` d" %}']),
         ('Press <span translate="no">Stop it</span> in ~~ten~~ five days.', ["Stop it", "ten"]),
         ("It rose in April,[^1] and fell.", ["l,"]),
+        ("See [[A page]], [@lee, p. 3] or {a.b} now.", ["[[A page]]", "[@lee, p. 3]", "{a.b}"]),
         ("One  \ntwo <!-- ctrlsimp: off -->three<!-- ctrlsimp: on --> four", [" ", "three"]),
     ],
 )
@@ -76,6 +90,7 @@ def test_protected_spans(source, spans):
         "a | b\n-|-\nPay \\| pay | Pay \\| prior to noon\nprior to noon | `x`",
         "Pay.[^1]\r\r[^1]: Do so\r    **prior to** noon.",
         "- [ ] Pay\t`a  b` prior to noon",
+        "- One\r\n\r\n    !!! note\r\n\r\n        Pay prior to\r\n        noon.\r\n",
     ],
 )
 def test_only_the_characters_of_an_edit_change(source):

@@ -162,6 +162,19 @@ def test_utf8_with_a_stray_byte_is_not_misread():
         read_stream(io.BytesIO("“We commence” at noon".encode() + b"\xa3"), "x")
 
 
+@pytest.mark.parametrize("data", [b"A cafe\x01.", b"Ana Ferna\x01ndez " + WRAPPED.encode() * 2])
+@pytest.mark.parametrize("times", [1, 2])
+def test_stray_control_characters_are_text(data, times):
+    file = read_stream(io.BytesIO(data * times), "x")
+    assert file.encode(file.text) == data * times
+
+
+@pytest.mark.parametrize("data", [b"a\x00b\x00", bytes(range(1, 128)) * 9, b"\x01\x02\x03\x04"])
+def test_binary_data_is_refused(data):
+    with pytest.raises(FileError, match="not a text file"):
+        read_stream(io.BytesIO(data), "x")
+
+
 def test_a_file_over_the_limit_is_refused():
     with pytest.raises(FileError, match="over the limit"):
         read_stream(io.BytesIO(b"a" * 11), "x", limit=10)

@@ -9,7 +9,7 @@ from ctrlsimp_cli.documents.inline import FixedRun
 from ctrlsimp_cli.documents.outline import Paragraph
 from ctrlsimp_cli.edits import Block, Span
 
-_FIRST_WORD = re.compile(r"\s*\S+")
+_FIRST_WORD = re.compile(r"\s*(?:\[ \]|\S+)")
 
 
 class AsText:
@@ -47,12 +47,18 @@ def _lines(outline: Sequence[Paragraph]) -> Iterator[list[tuple[str, bool]]]:
             for line in (letters, *lines):
                 label = _FIRST_WORD.match("".join(letter for letter, _ in line))
                 for start in (0, label.end() if label else 0):  # a typed "(a)" is in no block
-                    yield [pair for pair in line[start:] if not pair[0].isspace()]
+                    yield [pair for pair in line[start:] if _is_visible(pair[0])]
+
+
+def _is_visible(letter: str) -> bool:
+    """A control character does not reach the Word file."""
+    return letter > " " and not letter.isspace()
 
 
 def _protecting(block: Block, fixed: dict[str, set[int]]) -> Block:
-    places = [at for at, letter in enumerate(block.text) if not letter.isspace()]
-    offsets = fixed.get("".join(block.text.split()), range(len(places)))  # in doubt, all of it
+    places = [at for at, letter in enumerate(block.text) if _is_visible(letter)]
+    letters = "".join(block.text[at] for at in places)
+    offsets = fixed.get(letters, range(len(places)))  # in doubt, all of it
     spans = list(block.protected)
     for is_fixed, group in groupby(range(len(places)), offsets.__contains__):
         if is_fixed and (run := list(group)):

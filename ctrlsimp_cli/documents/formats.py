@@ -19,7 +19,7 @@ FORMATS: tuple[Format, ...] = get_args(Format)
 _NAMES = {"txt": "plain text", "md": "Markdown", "html": "HTML", "docx": "Word"}
 _SUFFIXES: dict[str, Format] = {
     **dict.fromkeys((".txt", ".text"), "txt"),
-    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd"), "md"),
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd"), "md"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     ".docx": "docx",
 }
@@ -37,7 +37,9 @@ _UNREADABLE = {
 }
 _SIGNATURES = {b"%PDF-": ".pdf", b"{\\rtf": ".rtf"}
 _WORD_FILE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the reader explains those that are not DOCX
-_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+)?html[\s>]", re.I)
+_PAGE = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->)*+<(?:!doctype\s+)?html[\s>]", re.I | re.DOTALL
+)
 
 
 @dataclass(frozen=True)

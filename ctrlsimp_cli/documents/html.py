@@ -51,6 +51,7 @@ _IMPLIED = {
     "a": ({"a"}, set(_BLOCKS)),
 }
 _NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_STRUCK = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through", re.IGNORECASE)
 
 
 class HtmlDocument(MarkupDocument):
@@ -126,6 +127,8 @@ def close_element(
 ) -> None:
     link = attributes.get("href") if tag == "a" else None
     look = {"link": link} if link else _LOOKS.get(tag, {})
+    if _STRUCK.search(attributes.get("style", "")):
+        look = {**look, "strike": True}
     is_named = "id" in attributes or "name" in attributes
     if not builder.close(tag, end, look, fixed=fixed, once=is_named):
         return
@@ -221,6 +224,7 @@ def restricted(place: Place) -> Place:
     place.hidden |= tag in _UNSEEN or "hidden" in attributes
     place.hidden |= bool(_NOT_SHOWN.search(attributes.get("style", "")))
     place.locked |= tag in _LOCKED or (tag == "a" and "href" in attributes)
+    place.locked |= bool(_STRUCK.search(attributes.get("style", "")))
     place.locked |= attributes.get("translate", "").lower() == "no"
     place.locked |= not {"notranslate", "math"}.isdisjoint(attributes.get("class", "").split())
     language = attributes.get("lang") or attributes.get("xml:lang")

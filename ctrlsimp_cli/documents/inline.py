@@ -24,7 +24,10 @@ _SPECIAL = (
 )
 # A bullet or a clause's number that was typed as text. It is no part of the first sentence.
 _LABEL = re.compile(r"\s*(•|\(?(?:\d{1,3}|[a-z]|[ivx]{2,5})\)|\d[\d.]*\.(?=\s+[A-Z]))\s+")
-_IN_MARKDOWN = re.compile(rf"{_SPECIAL}|\\\|")  # a cell's pipe is unescaped before it is parsed
+_IN_MARKDOWN = re.compile(
+    rf"{_SPECIAL}|\\\|"  # a cell's pipe is unescaped before it is parsed
+    r"|(?P<name>\[\[[^\[\]\r\n]+\]\]|\[-?@[^\[\]\r\n]+\]|\{[^{}\r\n]+\})"  # [[Page]], [@cite], {x}
+)
 _IN_HTML = re.compile(rf"{_SPECIAL}|(?P<entity>&#?[A-Za-z0-9]{{1,32}};?)")
 
 
@@ -84,7 +87,7 @@ class LeafBuilder:
             raw = self.masked.source[match.start() : match.end()]
             if match.lastgroup == "tag":
                 self._template(*self.masked.tags.get(match.start(), (Span(*match.span()), "value")))
-            elif match.lastgroup == "address":
+            elif match.lastgroup in ("address", "name"):
                 self.add(match.end(), html.unescape(raw) if entities else raw, "fixed")
             else:
                 text = html.unescape(raw.removeprefix("\\"))

@@ -7,6 +7,7 @@ from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.parser_inline import RuleFuncInlineType
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -25,6 +26,12 @@ DEEPEST = 100  # a list takes two levels
 Offsets = Callable[[int], int]  # from an inline token's content to the source
 
 _LOOKS = {"strong": "bold", "em": "italic", "s": "strike"}
+_ADMONITION = re.compile(r':::|!!! |\?\?\?\+? \w|===[+!]? "')
+_DECLARATION = re.compile(  # MDX's JavaScript, and the definition of an abbreviation
+    r"""import (?:[{*'"]|\w+(?:, *[{*]| from ['"]))"""
+    r"|export (?:[{*]|(?:const|let|default|function) (?:[^\n]*[=({;]|\w+$))"
+    r"|\*\[[^\]\n]+\]:"
+)
 
 
 class MarkdownDocument(MarkupDocument):
@@ -64,11 +71,33 @@ def _parser() -> MarkdownIt:
         allow_blank_lines=False,
         double_inline=True,
     )
+    interrupts = ["paragraph", "blockquote"]
+    parser.block.ruler.before("fence", "admonition", _admonition, {"alt": interrupts})
     ruler = parser.inline.ruler
     for name, rule in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
         if name not in ("text", "emphasis", "strikethrough"):  # their tokens show their length
             ruler.at(name, _noting_end(rule))
     return parser
+
+
+def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """The line is no prose. MkDocs indents the prose under `!!! note`, which is then no code."""
+    title = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
+    if state.is_code_block(line) or not _ADMONITION.match(title):
+        return False
+    if not silent:
+        state.push("admonition_open", "div", 1)
+        state.push("alert_title_open", "p", 1)
+        inline = state.push("inline", "", 0)
+        inline.content, inline.children = title.rstrip(), []
+        state.push("alert_title_close", "p", -1)
+        state.line = line + 1
+        if not title.startswith(":::"):
+            state.blkIndent += 4
+            state.md.block.tokenize(state, line + 1, end)
+            state.blkIndent -= 4
+        state.push("admonition_close", "div", -1)
+    return True
 
 
 def _noting_end(rule: RuleFuncInlineType) -> RuleFuncInlineType:
@@ -144,7 +173,8 @@ class _Reader:
         return "fixed" if self.reading.off or self._fences else "text"
 
     def _paragraph(self, token: Token, place: Place) -> None:
-        offsets = None if place.locked else self._locate(token, is_cell=bool(place.cell))
+        is_locked = place.locked or _DECLARATION.match(token.content)
+        offsets = None if is_locked else self._locate(token, is_cell=bool(place.cell))
         if offsets:
             builder = LeafBuilder(self._masked, offsets(0))
         else:

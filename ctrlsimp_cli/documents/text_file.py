@@ -20,7 +20,9 @@ LARGEST_FILE = 50_000_000  # bytes: about eight million words
 
 # Read as plain text, these would have their code and markup reworded.
 _OTHER_FORMATS = frozenset(".doc .docx .htm .html .markdown .md .odt .pdf .rtf .xhtml".split())
-_BINARY = re.compile(r"\A(?:%PDF-|\{\\rtf)|[\x00-\x06]")
+_BINARY = re.compile(r"\A(?:%PDF-|\{\\rtf)|\x00")
+_CONTROL = re.compile(r"[\x01-\x06]")
+_STRAY_CONTROLS = 0.005  # as a share of the text; random bytes have 0.023
 
 # It warns of bytes that it cannot decode, which our own error says better.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
@@ -77,13 +79,19 @@ def decode(data: bytes, name: str, *, is_html: bool = False) -> TextFile:
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     body = text.encode(encoding, "replace")
-    if _BINARY.search(text) or not data.endswith(body):
+    if _is_binary(text) or not data.endswith(body):
         raise FileError(f"{name}: this is not a text file. Save it as plain text in UTF-8.")
     if not encoding.startswith("utf") and (encoding != "windows-1252" or "â€" in text):
         raise FileError(f"{name}: its encoding is mixed or unknown. Save it again as UTF-8.")
     if not text.strip():
         raise empty
     return TextFile(text, encoding, data.removesuffix(body))
+
+
+def _is_binary(text: str) -> bool:
+    """Text that came out of a PDF or a database often has a few control characters."""
+    controls = sum(1 for _ in _CONTROL.finditer(text))
+    return bool(_BINARY.search(text)) or controls > 2 + _STRAY_CONTROLS * len(text)
 
 
 def _as_declared(data: bytes) -> TextFile | None:
@@ -99,7 +107,7 @@ def _as_declared(data: bytes) -> TextFile | None:
             return None
     with suppress(UnicodeError, LookupError):
         text = data.decode(encoding := charset.codec_info.name)
-        if text.encode(encoding) == data and not _BINARY.search(text):
+        if text.encode(encoding) == data and not _is_binary(text):
             return TextFile(text, encoding, b"")
     return None
 

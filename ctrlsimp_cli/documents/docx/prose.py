@@ -11,7 +11,7 @@ from ctrlsimp_cli.edits import Block, Span
 
 _SPACE = re.compile(r"\s+")
 _TYPED_MARKER = re.compile(  # but not the start of "2.5 mg is" or "E. coli is"
-    r"\s*(?:(?:[-*•‣◦▪·–]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,5})[.)]|\(?[A-Z]\))\s+"
+    r"\s*(?:(?:[-*•‣◦▪·–☐☑☒]|\[[ xX]\]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,5})[.)]|\(?[A-Z]\))\s+"
     r"|(?:[A-Z]\.|\d+(?:\.\d+)+\.?)\s+(?=[A-Z][a-z ]))?"
 )
 _TWO_WORDS = re.compile(r"[^\W\d]\S{0,40}\s+\S|\s\S{0,3}[^\W\d]")
