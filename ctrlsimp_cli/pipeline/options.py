@@ -12,7 +12,7 @@ SPLITTERS = ("rules", "dissim")
 PRESETS: dict[str, dict[str, Any]] = {
     "balanced": {},
     "light": {"copy": 0.9, "risk": "least"},
-    "max": {"copy": 0.6, "risk": "most"},
+    "max": {"copy": 0.7, "risk": "most"},
     "split": {"focus": "split"},
     "delete": {"split": False, "delete": True, "focus": "delete"},
     "paraphrase": {"split": False},
@@ -23,10 +23,11 @@ PRESETS: dict[str, dict[str, Any]] = {
 class Options:
     """`focus` splits wherever possible, or deletes to under 0.7 of the length where possible,
     instead of where the ranker prefers it. It has no effect while that operation is off.
-    `risk` is how sure an edit must be. At "least", only long sentences are split.
+    `risk` is how sure an edit must be. At "least", only long sentences are split; at
+    "most", the neural splitter tries those that the rules cannot split.
     """
 
-    copy: float | None = 0.7  # the share of words to keep, a soft aim; None lets the model choose
+    copy: float | None = 0.8  # the share of words to keep, a soft aim; None lets the model choose
     split: bool = True
     delete: bool = False  # secondary detail may be dropped
     paraphrase: bool = True

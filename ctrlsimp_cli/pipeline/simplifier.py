@@ -64,7 +64,8 @@ class Simplifier:
         if options.splitter == "dissim":
             _ = self._models.dissim  # first, so that a missing jar or Java costs no download
         _ = self._models.parser
-        if options.paraphrase or options.focus or options.beam > 1:  # the neural splitter uses it
+        splits_neurally = options.focus or options.beam > 1 or options.risk == "most"
+        if options.paraphrase or splits_neurally:
             _ = self._models.paraphraser
 
     def describe(self) -> str:

@@ -8,7 +8,7 @@ from ctrlsimp_cli.pipeline.options import Options
 from ctrlsimp_cli.splitting.candidates import Candidate, rule_candidates
 from ctrlsimp_cli.splitting.dissim.candidates import dissim_candidates
 from ctrlsimp_cli.splitting.draft import Draft
-from ctrlsimp_cli.splitting.neural import neural_candidates
+from ctrlsimp_cli.splitting.neural import NEURAL_SPLIT, neural_candidates
 from ctrlsimp_cli.splitting.tree import SHORT_SENTENCE, Wanted
 from ctrlsimp_cli.words import length_ratio, words
 
@@ -64,7 +64,8 @@ def _from_network(
         [sentence.fixed for sentence in sentences],
         models.paraphraser,
         models.parser,
-        split=options.split and (options.beam > 1 or options.focus == "split"),
+        split=options.split
+        and (options.beam > 1 or options.focus == "split" or options.risk == "most"),
         delete=options.delete and (options.beam > 1 or options.focus == "delete"),
         beam=options.beam,
         guards=options.guards or not options.paraphrase,  # unchecked, it rewords as it goes
@@ -76,8 +77,13 @@ def _is_allowed(candidate: Candidate, options: Options) -> bool:
 
 
 def _as_asked(candidates: list[Candidate], options: Options) -> list[Candidate]:
-    """The candidates that a focused preset asks for. Without a focus, all of them."""
-    if options.focus == "split" and options.split:
+    """The candidates that a focused preset asks for. Without a focus, all of them.
+
+    The ranker learnt from the rules' splits, and turns down most others. So with the most risk,
+    a sentence that no rule splits asks for the neural splitter's.
+    """
+    no_rule_splits = all(c.rules == (NEURAL_SPLIT,) for c in candidates if c.splits)
+    if options.split and (options.focus == "split" or (options.risk == "most" and no_rule_splits)):
         return [candidate for candidate in candidates if candidate.splits]
     if options.focus == "delete" and options.delete:
         return [candidate for candidate in candidates if _length(candidate) < _DELETED_LENGTH]

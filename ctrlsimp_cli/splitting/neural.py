@@ -22,6 +22,8 @@ SPLIT = Controls(copy=1.0, length=1.05, added_sentences=1)
 # The model overshoots the length by about 0.15, and ignores it if asked to copy every word.
 DELETE = Controls(copy=0.6, length=0.5, added_sentences=0)
 
+NEURAL_SPLIT = "neural_split"  # in place of a rule's name
+
 _WIDE_BEAM = 10  # the paper's, for each kind
 _LEAST_JACCARD = 0.5
 _SMALL_FACTS = frozenset("if unless until except only may might must or".split())
@@ -69,11 +71,11 @@ def _splits(
     splits = [_sentences(sentence.text, output) for output in outputs]
     if guards:
         for checked in checked_splits(sentence, splits, keep, parser):
-            yield Candidate(("neural_split",), checked)
+            yield Candidate((NEURAL_SPLIT,), checked)
         return
     for parts in splits:
         if len(parts) > 1 and (draft := draft_of(sentence.text, parts, keep)):
-            yield Candidate(("neural_split",), draft, _drops_a_fact(draft))
+            yield Candidate((NEURAL_SPLIT,), draft, _drops_a_fact(draft))
 
 
 def _deletions(
