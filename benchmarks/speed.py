@@ -73,7 +73,7 @@ def load_rivals(device: str) -> dict[str, Rewriter]:
             batch = order[start : start + BATCH_SIZE]
             source = torch.from_numpy(pad_rows([ids[sentence] for sentence in batch])).to(device)
             rows = torch.from_numpy(np.stack([controls.encode()] * len(batch))).to(device)
-            memory, mask, _ = network.encode(source, rows)
+            memory, mask, _ = network.encode(source, rows, torch.zeros_like(source).float())
             written = bart.generate(
                 encoder_outputs=BaseModelOutput(last_hidden_state=memory),
                 attention_mask=mask,

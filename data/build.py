@@ -32,8 +32,8 @@ def main() -> None:
         for number, line in enumerate(read_lines(data / name), 1)
     }
 
-    def labels(name: str, letter: str = "") -> list[Row]:
-        return [[sentences[letter + place], *rest] for place, *rest in cells(HERE / name)]
+    def labels(name: str) -> list[Row]:
+        return [[sentences[place], *rest] for place, *rest in cells(HERE / name)]
 
     # Free rewrites keep the model able to split and to shorten.
     plain = [row[:2] for row in read_rows(data / "train/plain.tsv")]
@@ -42,7 +42,7 @@ def main() -> None:
 
     # Verdicts come first, so that a good edit of the model's own wins over a written rival.
     written = labels("written_edits.1.tsv")
-    verdicts = [*cells(data / "judged/edits.tsv"), *labels("judged_edits.tsv", "u")]
+    verdicts = [*cells(data / "judged/edits.tsv"), *labels("judged_edits.1.tsv")]
     write(output / "edits.1.tsv", [*about(verdicts, written), *written, *lexicon_edits()])
 
     # The second stage has new sentences, with verdicts on what the first stage made of them.
