@@ -16,12 +16,15 @@ class Calibration:
 
     steps: Sequence[tuple[float, Controls]] = ()  # none in a model of format 1 or 2
 
-    def controls_for(self, copy: float | None) -> Controls:
-        if not self.steps:
+    def controls_for(self, copy: float | None, *, guarded: bool = False) -> Controls:
+        """The guards can keep little of a free rewrite, so they get local edits if they can."""
+        local = [step for step in self.steps if step[1].local]
+        if copy is None and local:
+            return Controls(added_sentences=0, local=True)
+        if copy is None or not self.steps:
             return controls_for(copy)
-        if copy is None:
-            return next(controls for _, controls in self.steps if not controls.boldness)
-        return min(self.steps, key=lambda step: abs(step[0] - copy))[1]
+        steps = local if guarded and local else self.steps
+        return min(steps, key=lambda step: abs(step[0] - copy))[1]
 
     def to_json(self) -> str:
         rows = ({"kept": round(kept, 3)} | asdict(controls) for kept, controls in self.steps)

@@ -34,7 +34,7 @@ class Steering:
         self._after = pad_rows([source[1:] for source in sources], -1)
         if boldness > 0:
             spelt = [map(tokenizer.id_to_token, source[1:]) for source in sources]
-            plain = pad_rows([[bool(_PLAIN_WORD.match(t)) for t in row] for row in spelt], 0)
+            plain = pad_rows([[bool(_PLAIN_WORD.match(t or "")) for t in row] for row in spelt], 0)
             self._after[(plain == 0) | (gate[:, 1:] > 0)] = -1
 
     def bias(

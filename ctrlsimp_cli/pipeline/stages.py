@@ -58,7 +58,7 @@ def run_stages(
         parts = list(_parts(live, models))
         rewrites = models.paraphraser.rewrite(
             [part.tokens.text for part in parts],
-            models.calibration.controls_for(options.copy),
+            models.calibration.controls_for(options.copy, guarded=options.guards),
             advance,
             beam=options.beam,
             keeps=[part.protected + part.verbatim * options.guards for part in parts],

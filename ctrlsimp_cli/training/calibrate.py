@@ -9,9 +9,15 @@ from ctrlsimp_cli.paraphrasing.paraphraser import Paraphraser
 from ctrlsimp_cli.words import copy_ratio
 
 # Local edits stay good the longest, but only a free rewrite can change much more than a quarter.
-_LOCAL = [Controls(None, None, 0, True, boldness) for boldness in (-8, -3, -1.5, 0, 0.7, 1.4)]
-_GENTLE = [Controls(1.0, 1.0, 0, boldness=-4), *(Controls(c, 0.95, 0) for c in (0.95, 0.8))]
-_FREE = [Controls(0.6, 0.95, 0), *(Controls(0.4, 0.95, 0, boldness=b) for b in (0.0, 1.0, 2.0))]
+_LOCAL = [
+    *(Controls(None, None, 0, True, boldness) for boldness in (-16.0, -3.0, -1.2, 0.0, 1.2)),
+    *(Controls(0.7, None, 0, True, boldness) for boldness in (2.0, 3.0)),
+]
+_GENTLE = [Controls(1.0, 1.0, 0, boldness=-4.0), *(Controls(c, 0.95, 0) for c in (0.95, 0.8, 0.7))]
+_FREE = [
+    Controls(copy, length, 0, boldness=boldness)
+    for copy, length, boldness in [(0.6, 0.9, 0.5), (0.5, 0.95, 1), (0.5, 0.95, 2), (0.4, 0.95, 3)]
+]
 _MOST_SENTENCES = 160
 
 

@@ -130,4 +130,4 @@ class ParaphraserNetwork(nn.Module):
         for name, parameter in self.adapter().items():
             if name in weights:
                 parameter[tuple(map(slice, weights[name].shape))] = weights[name]
-        self.copy_vector *= self.uses_copy_network
+        self.copy_vector.mul_(self.uses_copy_network)
