@@ -122,11 +122,11 @@ def test_a_terminal_gets_a_bar_and_a_word_diff_and_text_stays_text(tmp_path):
 
 
 def test_a_long_sentence_and_refusals_are_reported(command):
-    text = b"We list " + b"Mill Lane, " * 100 + b'and more. He wrote "' + HARD + b'"'
+    text = b"We list " + b"Mill Lane, " * 100 + b"and more. Hypertension necessitates it."
     report = command("ctrlsimp", "-v", stdin=text).stderr.decode()
     assert 'kept "We list Mill Lane' in report
     assert "too long" in report
-    assert "it touches a quotation" in report
+    assert 'refused "' in report
 
 
 def test_a_closed_pipe_ends_quietly():

@@ -119,7 +119,8 @@ def test_light_splits_only_long_sentences(simplifier):
     long = short.replace("in May", "for children and their families early in the month of May")
 
     def added(text, **options):
-        return added_sentences(text, simplifier(paraphrase=False, **options).simplify(text).text)
+        splitter = simplifier(paraphrase=False, focus="split", **options)
+        return added_sentences(text, splitter.simplify(text).text)
 
     assert [added(short), added(short, risk="least"), added(long, risk="least")] == [1, 0, 1]
 

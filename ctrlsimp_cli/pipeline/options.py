@@ -12,7 +12,7 @@ SPLITTERS = ("rules", "dissim")
 PRESETS: dict[str, dict[str, Any]] = {
     "balanced": {},
     "light": {"copy": 0.9, "risk": "least"},
-    "max": {"copy": 0.7, "risk": "most"},
+    "max": {"copy": 0.72, "risk": "most"},
     "split": {"focus": "split"},
     "delete": {"split": False, "delete": True, "focus": "delete"},
     "paraphrase": {"split": False},

@@ -7,9 +7,8 @@ import numpy as np
 from safetensors.numpy import save
 
 from ctrlsimp_cli.files import replacing
-from ctrlsimp_cli.paraphrasing.paraphraser import Paraphraser
+from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.runtime.base_model import fetch_base
-from ctrlsimp_cli.runtime.devices import Device, usable_cores
 from ctrlsimp_cli.runtime.model_folder import (
     ADAPTER,
     ATTESTED,
@@ -18,13 +17,11 @@ from ctrlsimp_cli.runtime.model_folder import (
     LEXICON,
     RANKER,
     UNSAFE,
-    ModelFolder,
     Precision,
     graph_file,
     shipped_folder,
     write_manifest,
 )
-from ctrlsimp_cli.runtime.network import Network
 from ctrlsimp_cli.runtime.weights import assemble
 from ctrlsimp_cli.training.calibrate import calibrate
 from ctrlsimp_cli.training.graphs import build_graphs
@@ -51,9 +48,8 @@ def export(run: Path, folder: Path) -> int:
 
     training = state["settings"] | {"steps": best["step"]}
     _write(folder, files, training)
-    device, threads = Device("cpu", "int8"), usable_cores()
-    paraphraser = Paraphraser(Network(ModelFolder.open(folder), device), threads)
-    calibration = calibrate(paraphraser, state.get("unseen", []), local=bool(training.get("edits")))
+    unseen, local = state.get("unseen", []), bool(training.get("edits"))
+    calibration = calibrate(Models(model=folder), unseen, local=local)
     _write(folder, files | {CALIBRATION: calibration.to_json().encode()}, training)
     return int(best["step"])
 
