@@ -5,9 +5,10 @@ import pytest
 import torch
 
 from ctrlsimp_cli.paraphrasing.controls import Controls
+from ctrlsimp_cli.paraphrasing.lexicon import read_lexicon
 from ctrlsimp_cli.runtime.base_model import fetch_base
 from ctrlsimp_cli.runtime.devices import open_session
-from ctrlsimp_cli.runtime.model_folder import BART_BASE, ModelFolder
+from ctrlsimp_cli.runtime.model_folder import BART_BASE, RANKER, ModelFolder
 from ctrlsimp_cli.training.attested import attested_table
 from ctrlsimp_cli.training.examples import copied_characters
 from ctrlsimp_cli.training.pairs import Corpus, Pair
@@ -132,7 +133,9 @@ def test_a_house_style_on_top_of_the_shipped_adapter(command, tmp_path):
     cache = str(tmp_path / "cache")
     run("ctrlsimp-model", "train pairs.tsv --start shipped --epochs 8 --batch-size 4 --rank 40")
     run("ctrlsimp-model", "export runs/default -o mine")
-    text = b"The library will commence repairs in August. Tenants must pay prior to noon."
+    text = b"The library will commence repairs in August."
     output = run("ctrlsimp", "--model mine", stdin=text)
-    assert "will launch repairs" in output
-    assert "before noon" in output
+    assert output == "The library will launch repairs in August."
+    mine, shipped = ModelFolder.open(tmp_path / "mine"), ModelFolder.open()
+    assert mine.sha256[RANKER] == shipped.sha256[RANKER]
+    assert read_lexicon(mine) == read_lexicon(shipped) | {(("commence",), ("launch",))}
