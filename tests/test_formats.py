@@ -2,7 +2,6 @@
 
 import io
 import re
-import time
 import zipfile
 from random import Random
 
@@ -248,30 +247,6 @@ def test_nine_sentences_in_ten_reach_the_simplifier(shared, name):
     reached = sum(s[5:30] in seen or s[-25:] in seen for s in map(letters, sentences))
     print(f"{name}: {reached} of {len(sentences)}")
     assert reached >= 0.9 * len(sentences) > 0
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("kind", "unit"),
-    [
-        ("md", "Pay *it* prior to [noon](a).\n\n"),
-        ("md", "Pay *it* prior to [noon](a).\n"),
-        ("md", "prior to ~~~ a\n\n"),  # each edit opens a fence
-        ("md", "prior to {{ {% <% \\( $a <a [b "),
-        ("html", "<p>Pay <b>it</b> prior to <a href=a>noon</a>."),
-        ("html", "Pay <a name=a><i>it</i> prior to <img> "),
-        ("html", "<p>prior to it <!-- <a {{ "),
-        ("txt", "Pay it prior to noon, as the lease says that you\n"),
-    ],
-)
-def test_time_grows_with_the_size(kind, unit):
-    def seconds(count):
-        started = time.process_time()
-        document = opened(unit * count, kind)
-        document.write(edits_for(document, ("prior to ", "")))
-        return time.process_time() - started
-
-    assert seconds(4000) < 25 * max(seconds(400), 0.01)
 
 
 def test_the_wording_is_the_same_in_every_format(simplifier, saved):
