@@ -46,7 +46,7 @@ def test_a_lower_copy_ratio_changes_more(simplifier, beam):
         return copy_ratio(text, result.text)
 
     text = "\n\n".join(HARD)
-    assert kept(0.5) < kept(0.85) < kept(1.0)
+    assert kept(0.75) < kept(0.95) < kept(1.0)
 
 
 def test_the_gate_keeps_a_word_and_lets_the_others_change(models):
