@@ -30,7 +30,7 @@ def weight_file(name: str) -> str:
 
 def assemble(checkpoint: Path, adapter: dict[str, Array], precision: Precision) -> dict[str, Array]:
     """Every weight that the graphs of this precision read."""
-    weights = _Assembly(checkpoint, adapter, precision)
+    weights = Assembly(checkpoint, adapter, precision)
     embeddings = weights.read("shared.weight")
     weights.arrays["shared.tokens"] = embeddings.astype(
         np.float32 if precision == "fp32" else np.float16
@@ -64,7 +64,9 @@ def assemble(checkpoint: Path, adapter: dict[str, Array], precision: Precision) 
     return weights.arrays
 
 
-class _Assembly:
+class Assembly:
+    """Collects the weights of one network in `arrays`, merged and in one precision."""
+
     def __init__(self, checkpoint: Path, adapter: dict[str, Array], precision: Precision) -> None:
         self.checkpoint, self.adapter, self.precision = checkpoint, adapter, precision
         self.arrays: dict[str, Array] = {}

@@ -14,74 +14,25 @@ from ctrlsimp_cli.runtime.model_folder import Graph, Precision
 from ctrlsimp_cli.runtime.tokens import MAX_TOKENS, PAD
 from ctrlsimp_cli.runtime.weights import HEAD_WIDTH, HEADS, LAYERS, Array
 from ctrlsimp_cli.training.graph_builder import GraphBuilder, Shape
+from ctrlsimp_cli.training.graph_layers import MASKED, Layers
 
-_MASKED = -1e4  # finite in fp16, where the fp32 minimum would turn the softmax into NaN
 _TOP_TOKENS = 4
 
 
 def build_graphs(weights: Mapping[str, Array], precision: Precision) -> dict[Graph, bytes]:
     real = np.float16 if precision == "fp16" else np.float32
     return {
-        "encoder": _encoder(_Layers(real, weights)),
-        "decoder": _decoder(_Layers(real, weights)),
+        "encoder": _encoder(Layers(real, weights)),
+        "decoder": _decoder(Layers(real, weights)),
         "select": _select(GraphBuilder(real)),
     }
-
-
-class _Layers(GraphBuilder):
-    def product(self, x: str, name: str) -> str:
-        weight = self.weight(f"{name}.weight")
-        if self.weights[weight].dtype != np.int8:
-            return self.op("MatMul", x, weight)
-        # One scale for each token, not DynamicQuantizeLinear's one for the batch: a sentence's
-        # rewrite must not depend on its batch mates.
-        largest = self.op("ReduceMax", self.op("Abs", x), self.integers(-1))
-        step = self.op("Div", largest, self.constant(127))
-        one, zero_point = self.constant(1), self.constant(128, np.uint8)
-        steps = self.op("QuantizeLinear", self.op("Div", x, step), one, zero_point)
-        inputs = steps, weight, one, self.weight(f"{name}.scale"), zero_point
-        return self.op(
-            "Mul", self.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft"), step
-        )
-
-    def linear(self, x: str, name: str) -> str:
-        return self.op("Add", self.product(x, name), self.weight(f"{name}.bias"))
-
-    def add_and_norm(self, x: str, y: str, name: str) -> str:
-        gain, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
-        return self.op("LayerNormalization", self.op("Add", x, y), gain, bias, epsilon=1e-5)
-
-    def tokens(self, ids: str) -> str:
-        return self.cast(self.op("Gather", self.weight("shared.tokens"), ids))
-
-    def add_positions(self, x: str, positions: str, stack: str) -> str:
-        vectors = self.op("Gather", self.weight(f"{stack}.positions"), positions)
-        return self.add_and_norm(x, vectors, f"{stack}.layernorm_embedding")
-
-    def heads(self, x: str) -> str:
-        """[B, T, D] to [B, HEADS, T, HEAD_WIDTH]."""
-        parts = self.op("Reshape", x, self.integers(0, 0, HEADS, HEAD_WIDTH))
-        return self.op("Transpose", parts, perm=[0, 2, 1, 3])
-
-    def attend(self, x: str, name: str, query: str, key: str, value: str, mask: str = "") -> str:
-        scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 1, 3, 2]))
-        if mask:
-            scores = self.op("Add", scores, mask)
-        mixed = self.op("MatMul", self.op("Softmax", scores), value)
-        mixed = self.op("Transpose", mixed, perm=[0, 2, 1, 3])
-        mixed = self.op("Reshape", mixed, self.integers(0, 0, HEADS * HEAD_WIDTH))
-        return self.add_and_norm(x, self.linear(mixed, f"{name}.out_proj"), f"{name}_layer_norm")
-
-    def feed_forward(self, x: str, layer: str) -> str:
-        wide = self.op("Gelu", self.linear(x, f"{layer}.fc1"))
-        return self.add_and_norm(x, self.linear(wide, f"{layer}.fc2"), f"{layer}.final_layer_norm")
 
 
 def _per_head(length: str) -> Shape:
     return ["B", HEADS, length, HEAD_WIDTH]
 
 
-def _encoder(g: _Layers) -> bytes:
+def _encoder(g: Layers) -> bytes:
     """Runs once for a batch, and gives the keys and values of every cross-attention layer."""
     source = g.input("source", ["B", "S"], np.int64)
     controls = g.cast(g.input("controls", ["B", CONTROL_COUNT, CONTROL_WIDTH], np.float32))
@@ -99,7 +50,7 @@ def _encoder(g: _Layers) -> bytes:
 
     padding = g.cast(g.op("Equal", source, g.constant(PAD, np.int64)))
     padding = g.op("Pad", padding, g.integers(0, CONTROL_COUNT, 0, 0))
-    mask = g.op("Unsqueeze", g.op("Mul", padding, g.constant(_MASKED)), g.integers(1, 2))
+    mask = g.op("Unsqueeze", g.op("Mul", padding, g.constant(MASKED)), g.integers(1, 2))
     g.output("mask", mask, ["B", 1, 1, "M"])
 
     for number in range(LAYERS):
@@ -122,7 +73,7 @@ def _encoder(g: _Layers) -> bytes:
     return g.serialize("encoder")
 
 
-def _decoder(g: _Layers) -> bytes:
+def _decoder(g: Layers) -> bytes:
     """One step. It picks the top tokens itself, so that a GPU need not send back the logits."""
     tokens = g.op("Unsqueeze", g.input("tokens", ["B"], np.int64), g.integers(1))
     x = g.add_positions(g.tokens(tokens), g.input("position", [1], np.int64), "decoder")
