@@ -40,6 +40,7 @@ class Models:
         self.threads = threads or min(usable_cores(), _MOST_DEFAULT_THREADS)
         self._spacy_model, self._offline, self._dissim_jar = spacy_model, offline, dissim_jar
         self._lexicons: dict[Risk, Lexicon] = {}
+        self.notices: list[str] = []  # what the user should be told once
 
     @cached_property
     def parser(self) -> Language:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self, get_args
 
 from ctrlsimp_cli.errors import UsageError
+from ctrlsimp_cli.words import WORD
 
 Risk = Literal["least", "normal", "most"]
 
@@ -37,8 +38,11 @@ class Options:
     guards: bool = True  # off, every edit that the paraphraser proposes is applied
     lines: bool = False  # each line is one unit, and owes nothing to the others
     risk: Risk = "normal"
+    keep: tuple[str, ...] = ()  # terms that stay, even with the guards off
+    glossary: tuple[tuple[str, str], ...] = ()  # terms, each with the user's own replacement
 
     def __post_init__(self) -> None:
+        self._tidy_terms()
         if self.copy is not None and not 0 < self.copy <= 1:
             hint = f"Did you mean {self.copy / 100:g}?" if 10 <= self.copy <= 100 else "Try 0.6."
             raise UsageError(f"--copy must be above 0 and at most 1, not {self.copy:g}. {hint}")
@@ -52,6 +56,20 @@ class Options:
             raise UsageError(f"focus must be 'split', 'delete' or None, not {self.focus!r}.")
         if self.risk not in get_args(Risk):
             raise UsageError(f"risk must be 'least', 'normal' or 'most', not {self.risk!r}.")
+
+    def _tidy_terms(self) -> None:
+        """Take also a lone term, lists and a dictionary, as callers will write them."""
+        keep = [self.keep] if isinstance(self.keep, str) else self.keep
+        terms = tuple(" ".join(term.split()) for term in keep)
+        pairs = tuple(
+            (" ".join(old.split()), " ".join(new.split()))
+            for old, new in dict(self.glossary).items()
+        )
+        for term in (*terms, *(term for pair in pairs for term in pair)):
+            if not WORD.search(term):
+                raise UsageError(f"A term to keep or replace needs a word in it, not {term!r}.")
+        object.__setattr__(self, "keep", terms)
+        object.__setattr__(self, "glossary", pairs)
 
     @classmethod
     def preset(cls, name: str, **overrides: Any) -> Self:

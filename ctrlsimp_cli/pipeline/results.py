@@ -10,6 +10,8 @@ TOO_LONG = "it is too long for the model"
 NOT_ENGLISH = "it is not English"
 UNFINISHED = "the model did not finish its rewrite"
 WOULD_DAMAGE = "the edits would have damaged its paragraph's formatting"
+RIVAL = "another wording was chosen"
+INCONSISTENT = "the document words this term another way"
 
 
 @dataclass(frozen=True)
@@ -17,11 +19,15 @@ class Change:
     """A group of edits and the verdict on it. Offsets refer to the sentence's `source`.
 
     A "delete" is a change of structure that drops words. It may split the sentence as well.
+    `risk` is the verifier's chance that it is wrong or awkward, or None if that was not asked.
+    An `overruled` change failed a fixed check, so it is no alternative to offer a reviewer.
     """
 
     operation: Literal["split", "delete", "paraphrase"]
     edits: Group
     refused_because: str | None = None
+    risk: float | None = None
+    overruled: bool = False
 
     @property
     def applied(self) -> bool:

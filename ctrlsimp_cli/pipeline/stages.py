@@ -1,7 +1,7 @@
 """The way of a batch of sentences: split or delete, paraphrase, guard."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from spacy.tokens import Span as Tokens
 
@@ -106,7 +106,8 @@ def _judge(part: _Part, rewrite: str, models: Models, options: Options) -> Itera
         reason = reason or misshapes(tokens.text, accepted, proposal.edits)
         if not reason:
             accepted += proposal.edits
-        yield Change("paraphrase", tuple(e.shifted(part.start) for e in proposal.edits), reason)
+        edits = tuple(edit.shifted(part.start) for edit in proposal.edits)
+        yield Change("paraphrase", edits, reason, overruled=bool(reason))
 
 
 def _result(work: _Work) -> SentenceResult:
@@ -116,7 +117,7 @@ def _result(work: _Work) -> SentenceResult:
     for change in work.changes:
         lifted = tuple(edit for edit in map(draft.lift, change.edits) if edit)
         if len(lifted) == len(change.edits):
-            changes.append(Change(change.operation, lifted, change.refused_because))
+            changes.append(replace(change, edits=lifted))
         elif change.applied:
             at_cuts += change.edits
     for edit in sorted(at_cuts, key=lambda edit: edit.span, reverse=True):
