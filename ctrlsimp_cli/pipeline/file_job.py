@@ -5,8 +5,9 @@ from pathlib import Path
 from ctrlsimp_cli.documents import formats
 from ctrlsimp_cli.documents.document import Document
 from ctrlsimp_cli.documents.text_file import check_output, write_path
+from ctrlsimp_cli.pipeline.finishing import Progress, file_result, write_results
 from ctrlsimp_cli.pipeline.results import Result
-from ctrlsimp_cli.pipeline.simplifier import Progress, Simplifier
+from ctrlsimp_cli.pipeline.simplifier import Simplifier
 
 
 def simplify_file(
@@ -43,8 +44,5 @@ def simplify_source(
     progress: Progress | None = None,
 ) -> tuple[Result, bytes]:
     """`document` is `source`, opened for `target`. The bytes are the new file."""
-    data, edits, sentences = simplifier.simplify_document(document, progress)
-    if source.format == target != "docx":
-        return Result(source.text, source.decode(data), sentences), data
-    before = document.plain_text([() for _ in edits])
-    return Result(before, document.plain_text(edits), sentences), data
+    data, blocks = write_results(document, simplifier.simplify_blocks(document.blocks, progress))
+    return file_result(source, document, target, blocks, data), data

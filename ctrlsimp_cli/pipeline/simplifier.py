@@ -1,6 +1,6 @@
 """Simplify a document: its blocks go through the stages a batch at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from spacy.tokens import Span as Tokens
@@ -9,24 +9,16 @@ from ctrlsimp_cli.documents.document import Document, Edits
 from ctrlsimp_cli.documents.text import TextDocument
 from ctrlsimp_cli.edits import Block, Span
 from ctrlsimp_cli.guards.language import is_foreign
-from ctrlsimp_cli.pipeline.context import Context
+from ctrlsimp_cli.pipeline.batches import Batch, cut_batches, gather, in_turn
+from ctrlsimp_cli.pipeline.context import Sentence
+from ctrlsimp_cli.pipeline.finishing import BlockResults, Progress, consistent, write_results
 from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.pipeline.options import Options
-from ctrlsimp_cli.pipeline.results import (
-    NOT_ENGLISH,
-    TOO_LONG,
-    WOULD_DAMAGE,
-    Result,
-    SentenceResult,
-    block_edits,
-)
-from ctrlsimp_cli.pipeline.sentences import LONGEST_PASSAGE, Passage, find_sentences, passages
+from ctrlsimp_cli.pipeline.results import NOT_ENGLISH, TOO_LONG, Result, SentenceResult, block_edits
+from ctrlsimp_cli.pipeline.sentences import LONGEST_PASSAGE, Passage, find_sentences
 from ctrlsimp_cli.pipeline.stages import run_stages
 
-# About 800 sentences: enough to fill batches of like length, while memory stays level.
-_BATCH_CHARACTERS = 100_000
-
-Progress = Callable[[float], None]  # told the share of the work done so far
+Stages = Callable[[Sequence[Sentence], Models, Options, Progress], list[SentenceResult]]
 
 
 class Simplifier:
@@ -68,6 +60,11 @@ class Simplifier:
         if options.paraphrase or splits_neurally:
             _ = self._models.paraphraser
 
+    @property
+    def notices(self) -> list[str]:
+        """What the user should be told once about the models that have been loaded."""
+        return list(self._models.notices)
+
     def describe(self) -> str:
         """The model and the device, which together with the options decide the output."""
         device = self._models.device
@@ -83,79 +80,38 @@ class Simplifier:
         self, document: Document, progress: Progress | None = None
     ) -> tuple[bytes, Edits, tuple[SentenceResult, ...]]:
         """The new file, the edits that it holds, and every sentence."""
-        results = self.simplify_blocks(document.blocks, progress)
-        written = document.write([block_edits(block) for block in results])
-        for index in written.kept:
-            results[index] = [sentence.undone(WOULD_DAMAGE) for sentence in results[index]]
+        data, results = write_results(document, self.simplify_blocks(document.blocks, progress))
         sentences = tuple(sentence for block in results for sentence in block)
-        return written.data, [block_edits(block) for block in results], sentences
+        return data, [block_edits(block) for block in results], sentences
 
     def simplify_blocks(
         self, blocks: Sequence[Block], progress: Progress | None = None
-    ) -> list[list[SentenceResult]]:
+    ) -> BlockResults:
         """The sentences of each block, in order."""
-        context = Context(blocks, independent=self.options.lines)
-        results: list[list[SentenceResult]] = [[] for _ in blocks]
-        meter = _Meter(sum(len(block.text) for block in blocks), progress)
-        for batch in _batches(passages(block.text for block in blocks)):
-            meter.begin(sum(len(passage.text) for passage in batch))
-            for block, result in self._simplify_batch(batch, context, meter.advance):
-                results[block].append(result)
-        meter.finish()
-        return [sorted(block, key=lambda result: result.span) for block in results]
+        batches = cut_batches([blocks], self.options)
+        (results,) = gather([blocks], batches, in_turn(batches, self.simplify_batch, progress))
+        return consistent(results, self.options)
 
-    def _simplify_batch(
-        self, batch: list[Passage], context: Context, advance: Progress
-    ) -> list[tuple[int, SentenceResult]]:
-        kept = [(p.block, _too_long(p)) for p in batch if len(p.text) > LONGEST_PASSAGE]
-        batch = [passage for passage in batch if len(passage.text) <= LONGEST_PASSAGE]
+    def simplify_batch(
+        self, batch: Batch, advance: Progress, stages: Stages = run_stages
+    ) -> list[list[SentenceResult]]:
+        """The sentences of each passage. `advance` is told each further share of the batch."""
+        results = [[_too_long(i.passage)] if len(i.text) > LONGEST_PASSAGE else [] for i in batch]
+        live = [(item, own) for item, own in zip(batch, results, strict=True) if not own]
         parser = self._models.parser
         with parser.memory_zone():  # frees the batch's words from spaCy's vocabulary
-            parses = zip(batch, find_sentences(parser, (p.text for p in batch)), strict=True)
-            found: list[tuple[Passage, Tokens]] = []
-            for passage, parsed in parses:
+            parses = find_sentences(parser, (item.text for item, _ in live))
+            found: list[tuple[Sentence, list[SentenceResult]]] = []
+            for (item, own), parsed in zip(live, parses, strict=True):
                 # A short sentence does not show its language; the paragraph around it does.
-                if self.options.guards and is_foreign(passage.text):
-                    kept += ((passage.block, _foreign(passage, tokens)) for tokens in parsed)
+                if self.options.guards and is_foreign(item.text):
+                    own += (_foreign(item.passage, tokens) for tokens in parsed)
                 else:
-                    found += ((passage, tokens) for tokens in parsed)
-            sentences = [context.sentence(passage, tokens) for passage, tokens in found]
-            done = run_stages(sentences, self._models, self.options, advance)
-        return kept + [(p.block, result) for (p, _), result in zip(found, done, strict=True)]
-
-
-class _Meter:
-    """Turns shares of a batch into a share of the document."""
-
-    def __init__(self, total: int, progress: Progress | None) -> None:
-        self._total, self._progress = total, progress or (lambda share: None)
-        self._done = 0.0
-        self._batch = self._batch_end = 0
-
-    def begin(self, characters: int) -> None:
-        self._done, self._batch = self._batch_end, characters
-        self._batch_end += characters
-        self.advance(0)
-
-    def advance(self, share: float) -> None:
-        self._done += share * self._batch
-        self._progress(min(self._done / self._total, 1.0))
-
-    def finish(self) -> None:
-        self._progress(1.0)
-
-
-def _batches(items: Iterable[Passage]) -> Iterator[list[Passage]]:
-    batch: list[Passage] = []
-    size = 0
-    for passage in items:
-        batch.append(passage)
-        size += len(passage.text)
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+                    found += ((item.context.sentence(item.passage, t), own) for t in parsed)
+            done = stages([sentence for sentence, _ in found], self._models, self.options, advance)
+        for (_, own), result in zip(found, done, strict=True):
+            own.append(result)
+        return results
 
 
 def _foreign(passage: Passage, tokens: Tokens) -> SentenceResult:
