@@ -34,5 +34,5 @@ $(BIN)/uv:
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/uv
-	$(INSTALL) --editable ".[train,dev]"
+	$(INSTALL) --editable ".[train,ray,dev]"
 	touch $@ .venv/.run
