@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -14,6 +15,23 @@ ROOT = Path(__file__).parents[1]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def result_caches(tmp_path_factory):
+    """No test, and no fixture, may touch the user's own result cache."""
+    folder = tmp_path_factory.mktemp("results")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CTRLSIMP_RESULT_CACHE", str(folder))
+        yield folder
+
+
+@pytest.fixture(autouse=True)
+def result_cache(result_caches, monkeypatch):
+    """The folder of this test's own result cache."""
+    folder = result_caches / uuid4().hex
+    monkeypatch.setenv("CTRLSIMP_RESULT_CACHE", str(folder))
+    return folder
 
 
 @pytest.fixture(scope="session")

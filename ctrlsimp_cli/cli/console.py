@@ -22,7 +22,7 @@ stderr = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_w
 def new_app(description: str | None = None) -> typer.Typer:
     return typer.Typer(
         help=description,
-        add_completion=False,
+        add_completion=True,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )

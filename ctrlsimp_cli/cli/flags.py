@@ -1,20 +1,43 @@
-"""The options that both commands share."""
+"""The options that both commands share, and those that a settings file can give."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ctrlsimp_cli.errors import UsageError
+from ctrlsimp_cli.cli.config import find_config
+from ctrlsimp_cli.errors import CtrlsimpError, UsageError
 from ctrlsimp_cli.pipeline.options import PRESETS, SPLITTERS, WIDEST_BEAM, Options
 
 _WHERE = "Where it runs"
+MANY = "Folders and reruns"
 
 DEFAULT_COPY = str(Options.copy)
 
-Preset = Annotated[
-    str,
-    Option(metavar="NAME", help=f"One of {', '.join(PRESETS)}. Other flags win over it."),
+
+def one_of(values: Iterable[str]) -> Callable[[], list[str]]:
+    """For the shell's completion."""
+    return lambda: list(values)
+
+
+def _preset_names() -> list[str]:
+    try:
+        return [*PRESETS, *find_config([]).presets]
+    except CtrlsimpError:
+        return list(PRESETS)
+
+
+_PRESET_HELP = f"One of {', '.join(PRESETS)}. Other flags win over it."
+Preset = Annotated[str, Option(metavar="NAME", help=_PRESET_HELP, autocompletion=one_of(PRESETS))]
+AnyPreset = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        show_default="balanced",
+        help=f"{_PRESET_HELP} The settings file can add your own.",
+        autocompletion=_preset_names,
+    ),
 ]
 Copy = Annotated[
     str | None,
@@ -35,6 +58,7 @@ Splitter = Annotated[
         metavar="|".join(SPLITTERS),
         show_default=Options.splitter,
         help="Our own rules, or your build of the original DisSim.",
+        autocompletion=one_of(SPLITTERS),
     ),
 ]
 DissimJar = Annotated[
@@ -53,10 +77,41 @@ NoGuards = Annotated[
     bool,
     Option("--no-guards", help="Apply every proposed edit. For research: many change the meaning."),
 ]
-Device = Annotated[
-    str,
-    Option(metavar="auto|cuda|cpu", help="auto takes CUDA if it loads.", rich_help_panel=_WHERE),
+Guards = Annotated[
+    bool | None,
+    Option(help="--no-guards applies every proposed edit. For research: many change the meaning."),
 ]
+Keep = Annotated[
+    list[str] | None, Option(metavar="TERM", help="Words that must stay. Can be repeated.")
+]
+Glossary = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Rows of a term to keep, or of a term and your replacement."),
+]
+Exclude = Annotated[
+    list[str] | None,
+    Option(
+        metavar="GLOB",
+        help="Pass over these files and folders, as in .gitignore. Can be repeated.",
+        rich_help_panel=MANY,
+    ),
+]
+Cache = Annotated[
+    bool | None,
+    Option(help="Reuse earlier results. --no-cache stores no text.", rich_help_panel=MANY),
+]
+Ray = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Run the models on this Ray cluster.", rich_help_panel=_WHERE),
+]
+_DEVICE = Option(
+    metavar="auto|cuda|cpu",
+    help="auto takes CUDA if it loads.",
+    autocompletion=one_of(["auto", "cuda", "cpu"]),
+    rich_help_panel=_WHERE,
+)
+Device = Annotated[str, _DEVICE]
+AnyDevice = Annotated[str | None, _DEVICE]
 Threads = Annotated[
     int | None,
     Option(metavar="N", help="CPU threads; by default up to 4.", rich_help_panel=_WHERE),
@@ -80,9 +135,13 @@ def build_options(
     if copy is not None:
         given["copy"] = parse_copy(copy)
     options = Options.preset(preset, **given)
+    check_jar(dissim_jar, options)
+    return options
+
+
+def check_jar(dissim_jar: Path | None, options: Options) -> None:
     if dissim_jar and options.splitter != "dissim":
         raise UsageError("--dissim-jar is only for --splitter dissim. Add that, or leave it out.")
-    return options
 
 
 def parse_copy(value: str) -> float | None:

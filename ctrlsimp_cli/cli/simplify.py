@@ -1,7 +1,6 @@
 """The `ctrlsimp` command."""
 
 import sys
-import time
 from importlib import metadata
 from pathlib import Path
 from typing import Annotated
@@ -9,11 +8,13 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from ctrlsimp_cli.batch.job import Finished
+from ctrlsimp_cli.batch.store import Store
 from ctrlsimp_cli.cli import console, flags, streams
-from ctrlsimp_cli.documents.formats import FORMATS, open_document, output_format, parse_format
-from ctrlsimp_cli.documents.text_file import write_path
+from ctrlsimp_cli.cli.run import Run
+from ctrlsimp_cli.cli.settings import resolve
+from ctrlsimp_cli.documents.formats import FORMATS, parse_format
 from ctrlsimp_cli.errors import UsageError
-from ctrlsimp_cli.reports.summary import left_alone, refusals, summary
 
 app = console.new_app()
 
@@ -24,24 +25,32 @@ def simplify(
     paths: Annotated[
         list[str] | None,
         Argument(
-            metavar="[PATH]", help="A text, Markdown, HTML or Word file, or - for standard input."
+            metavar="[PATH]...",
+            help="Text, Markdown, HTML or Word files, folders of them, or - for standard input.",
         ),
     ] = None,
-    preset: flags.Preset = "balanced",
+    preset: flags.AnyPreset = None,
     copy: flags.Copy = None,
     split: flags.Split = None,
     delete: flags.Delete = None,
     paraphrase: flags.Paraphrase = None,
+    keep: flags.Keep = None,
+    glossary: flags.Glossary = None,
     splitter: flags.Splitter = None,
     dissim_jar: flags.DissimJar = None,
     beam: flags.Beam = None,
-    no_guards: flags.NoGuards = False,
+    guards: flags.Guards = None,
     lines: Annotated[
         bool, Option("--lines", help="Each line is one unit: line N out answers line N in.")
     ] = False,
     source_format: Annotated[
         str | None,
-        Option("--from", metavar="|".join(FORMATS), help="For standard input and odd file names."),
+        Option(
+            "--from",
+            metavar="|".join(FORMATS),
+            help="For standard input and odd file names.",
+            autocompletion=flags.one_of(FORMATS),
+        ),
     ] = None,
     output: Annotated[
         str | None,
@@ -52,15 +61,28 @@ def simplify(
             help="A file, whose extension picks the format, or a folder.",
         ),
     ] = None,
+    in_place: Annotated[
+        bool, Option("--in-place", help="Replace each file, and keep the original as NAME.bak.")
+    ] = False,
     track_changes: Annotated[
         bool, Option("--track-changes", help="Write Word revisions to accept or reject.")
     ] = False,
     diff: Annotated[bool, Option("--diff", help="Show the changes instead of the text.")] = False,
-    device: flags.Device = "auto",
+    exclude: flags.Exclude = None,
+    cache: flags.Cache = None,
+    clear_cache: Annotated[
+        bool,
+        Option("--clear-cache", help="Delete the stored results.", rich_help_panel=flags.MANY),
+    ] = False,
+    ray: flags.Ray = None,
+    device: flags.AnyDevice = None,
     threads: flags.Threads = None,
     model: flags.Model = None,
     spacy_model: flags.SpacyModel = None,
     offline: flags.Offline = False,
+    config: Annotated[
+        Path | None, Option(metavar="FILE", help="Settings, instead of the nearest ctrlsimp.toml.")
+    ] = None,
     quiet: Annotated[bool, Option("-q", "--quiet", help="No progress and no summary.")] = False,
     verbose: Annotated[
         bool, Option("-v", "--verbose", help="Also list each refused edit, and why.")
@@ -74,70 +96,74 @@ def simplify(
     if version:
         typer.echo(f"ctrlsimp {metadata.version('ctrlsimp')}")
         return
-    options = flags.build_options(
-        preset,
+    paths = paths or []
+    if clear_cache:
+        store = Store()
+        store.clear()
+        if not quiet:
+            console.say(f"Cleared the result cache in {store.path.parent}.")
+        if not paths:
+            return
+    settings = resolve(
+        paths,
+        config,
+        preset=preset,
         copy=copy,
         split=split,
         delete=delete,
         paraphrase=paraphrase,
+        keep=keep,
+        glossary=glossary,
         splitter=splitter,
         dissim_jar=dissim_jar,
         beam=beam,
-        guards=not no_guards,
+        guards=guards,
         lines=lines,
-    )
-    if paths and len(paths) > 1:
-        raise UsageError("Give one file at a time.")
-    if diff and output:
-        raise UsageError("--diff writes no document, so it cannot go with -o. Redirect it with >.")
-    if not paths and sys.stdin.isatty():
-        typer.echo(context.get_help())
-        raise typer.Exit(console.EXIT_USAGE)
-
-    path = Path(paths[0]) if paths and paths[0] != "-" else None
-    name = str(path or streams.STANDARD_INPUT)
-    source = streams.read_source(path, parse_format(source_format))
-    is_docx = source.format == "docx"
-    destination = None if diff else streams.destination(output, path, is_docx=is_docx)
-
-    started = time.perf_counter()
-    target = output_format(source, destination)
-    document = open_document(source, target, track_changes=track_changes, lines=lines)
-    console.prepare_models(quiet=quiet)
-    from ctrlsimp_cli.pipeline.file_job import simplify_source
-    from ctrlsimp_cli.pipeline.simplifier import Simplifier
-
-    simplifier = Simplifier(
-        options,
+        exclude=exclude,
+        cache=cache,
+        ray=ray,
         device=device,
         threads=threads,
         model=model,
         spacy_model=spacy_model,
-        offline=offline,
-        dissim_jar=dissim_jar,
+        offline=offline or None,
     )
-    simplifier.load()  # before our bar starts, since a download draws its own
-    with console.progress_bar("Simplifying", quiet=quiet) as progress:
-        result, data = simplify_source(source, document, target, simplifier, progress)
+    if diff and output:
+        raise UsageError("--diff writes no document, so it cannot go with -o. Redirect it with >.")
+    if in_place and (diff or output):
+        other = "--diff" if diff else "-o"
+        raise UsageError(f"--in-place replaces the input, so it cannot go with {other}. Drop one.")
+    if not paths and sys.stdin.isatty() and not lines:
+        typer.echo(context.get_help())
+        raise typer.Exit(console.EXIT_USAGE)
 
-    if diff:
-        streams.print_diff(result, source, name)
-    elif destination:
-        write_path(destination, data)
-    elif is_docx:
-        streams.write_bytes(data)
+    run = Run(
+        paths,
+        settings,
+        source_format=parse_format(source_format),
+        output=output,
+        in_place=in_place,
+        writes=not diff,
+        track_changes=track_changes,
+        quiet=quiet,
+        verbose=verbose,
+    )
+    if run.can_stream and not diff:
+        run.stream()
     else:
-        streams.print_text(result.text, source)
+        for file in run.finished():
+            if diff:
+                streams.print_diff(file.result, file.source, file.name)
+            elif not file.task.destination:
+                _print(file)
+    raise typer.Exit(run.close())
 
-    notes = [*refusals(result.sentences), simplifier.describe()] if verbose else []
-    notes += left_alone(result.sentences)
-    if quiet and not result.sentences:
-        notes.append(summary(()))  # a warning: the file came back as it was
-    if not quiet:
-        notes += [f"wrote {destination}"] if destination and not output else []
-        notes.append(f"{summary(result.sentences)}; {time.perf_counter() - started:.1f} s")
-    for note in notes:
-        console.say(f"{name}: {note}")
+
+def _print(file: Finished) -> None:
+    if file.source.format == "docx":
+        streams.write_bytes(file.data)
+    else:
+        streams.print_text(file.result.text, file.source)
 
 
 def main() -> None:

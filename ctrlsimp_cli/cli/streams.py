@@ -6,19 +6,26 @@ from pathlib import Path
 
 from rich.console import Console
 
+from ctrlsimp_cli.batch.plan import STANDARD_INPUT
 from ctrlsimp_cli.documents.formats import Format, Source, default_output, load_path, load_stream
 from ctrlsimp_cli.documents.text_file import TextFile, check_output
 from ctrlsimp_cli.errors import FileError, UsageError
 from ctrlsimp_cli.pipeline.results import Result
 from ctrlsimp_cli.reports.diff import unified_diff, visible, word_diff
 
-STANDARD_INPUT = "standard input"
-
 
 def read_source(path: Path | None, wanted: Format | None = None) -> Source:
     return (
         load_path(path, wanted) if path else load_stream(sys.stdin.buffer, STANDARD_INPUT, wanted)
     )
+
+
+def read_arrived(size: int) -> bytes:
+    """What standard input has now. It waits only while there is nothing."""
+    try:
+        return os.read(sys.stdin.fileno(), size)
+    except OSError as error:
+        raise FileError(f"{STANDARD_INPUT}: {error.strerror}. Give a file instead.") from error
 
 
 def destination(output: str | None, source: Path | None, *, is_docx: bool = False) -> Path | None:
@@ -40,13 +47,14 @@ def destination(output: str | None, source: Path | None, *, is_docx: bool = Fals
     return path
 
 
-def print_text(text: str, source: TextFile) -> None:
+def print_text(text: str, source: TextFile) -> bool:
     """A pipe gets the source's own encoding; a terminal gets something that it can show."""
     if sys.stdout.isatty():
         encoding = sys.stdout.encoding
         sys.stdout.write(visible(text).encode(encoding, "replace").decode(encoding))
-    else:
-        write_bytes(source.encode(text))
+        sys.stdout.flush()
+        return True
+    return write_bytes(source.encode(text))
 
 
 def print_diff(result: Result, source: TextFile, name: str) -> None:
@@ -62,7 +70,8 @@ def print_diff(result: Result, source: TextFile, name: str) -> None:
         write_bytes(unified_diff(marked, name).encode(source.encoding, "replace"))
 
 
-def write_bytes(data: bytes) -> None:
+def write_bytes(data: bytes) -> bool:
+    """Whether anyone is still reading."""
     try:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
@@ -71,3 +80,5 @@ def write_bytes(data: bytes) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):  # `| head` has seen enough
             raise FileError(f"standard output: {error.strerror}. Write it elsewhere.") from error
+        return False
+    return True

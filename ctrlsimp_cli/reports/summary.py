@@ -1,29 +1,67 @@
 """The few lines that close a run."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from textwrap import shorten
 
 from ctrlsimp_cli.pipeline.results import SentenceResult
+from ctrlsimp_cli.readability import count_sentences, syllables
 from ctrlsimp_cli.words import added_sentences, count_kept, words
 
 _MOST_LISTED = 10
+_syllables = lru_cache(maxsize=10_000)(syllables)
+
+
+class Tally:
+    """Counts sentences as they pass, and keeps none."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._before: Counter[str] = Counter()
+        self._after: Counter[str] = Counter()
+
+    def add(self, sentences: Iterable[SentenceResult]) -> None:
+        counts = self._counts
+        for sentence in sentences:
+            source, output = sentence.source, sentence.output
+            before = _measure(source)
+            self._before.update(before)
+            self._after.update(before if output == source else _measure(output))
+            counts["sentences"] += 1
+            counts["kept"] += before["words"] if output == source else count_kept(source, output)
+            if sentence.edits:
+                counts["changed"] += 1
+                counts["split"] += _was_split(sentence)
+                counts["shortened"] += _underwent(sentence, "delete")
+            else:
+                counts["guarded"] += bool(sentence.changes)
+            for change in sentence.changes:
+                if change.operation == "paraphrase":
+                    counts["made" if change.applied else "refused"] += 1
+
+    def __str__(self) -> str:
+        counts, total = self._counts, self._before["words"]
+        if not counts["sentences"]:
+            return "no prose found; nothing changed"
+        structure = f"{counts['split']:,} split"
+        if counts["shortened"]:
+            structure += f", {counts['shortened']:,} shortened"
+        alone = f"{counts['sentences'] - counts['changed']:,}"
+        if counts["guarded"]:
+            alone += f" (the guards refused every edit of {counts['guarded']:,})"
+        return (
+            f"sentences: {counts['changed']:,} of {counts['sentences']:,} changed, {structure}; "
+            f"rewordings: {counts['made']:,} made, {counts['refused']:,} refused; "
+            f"left alone: {alone}; words kept: {counts['kept'] / total if total else 1:.0%}; "
+            f"grade: {_grade(self._before):.1f} -> {_grade(self._after):.1f}"
+        )
 
 
 def summary(sentences: Sequence[SentenceResult]) -> str:
-    if not sentences:
-        return "no prose found; nothing changed"
-    changes = [change for sentence in sentences for change in sentence.changes]
-    rewordings = [change.applied for change in changes if change.operation == "paraphrase"]
-    structure = f"{sum(map(_was_split, sentences)):,} split"
-    if shortened := sum(_underwent(sentence, "delete") for sentence in sentences):
-        structure += f", {shortened:,} shortened"
-    kept = sum(count_kept(sentence.source, sentence.output) for sentence in sentences)
-    total = sum(len(words(sentence.source)) for sentence in sentences)
-    return (
-        f"sentences: {sum(bool(s.edits) for s in sentences):,} of {len(sentences):,} changed, "
-        f"{structure}; rewordings: {sum(rewordings):,} made, {rewordings.count(False):,} "
-        f"refused; words kept: {kept / total if total else 1:.0%}"
-    )
+    tally = Tally()
+    tally.add(sentences)
+    return str(tally)
 
 
 def left_alone(sentences: Sequence[SentenceResult]) -> Iterator[str]:
@@ -53,3 +91,16 @@ def _was_split(sentence: SentenceResult) -> bool:
     if _underwent(sentence, "delete") and added_sentences(sentence.source, sentence.output) > 0:
         return True
     return _underwent(sentence, "split")
+
+
+def _measure(text: str) -> dict[str, int]:
+    found = words(text)
+    sentences = count_sentences(text) if found else 0
+    return {"words": len(found), "sentences": sentences, "syllables": sum(map(_syllables, found))}
+
+
+def _grade(counts: Counter[str]) -> float:
+    """`readability.grade`, from running totals."""
+    if not (total := counts["words"]):
+        return 0.0
+    return 0.39 * total / counts["sentences"] + 11.8 * counts["syllables"] / total - 15.59
