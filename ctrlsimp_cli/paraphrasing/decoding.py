@@ -5,17 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 from math import ceil
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ctrlsimp_cli.errors import ModelError
 from ctrlsimp_cli.paraphrasing.beam import Ids, search
 from ctrlsimp_cli.paraphrasing.controls import Controls
+from ctrlsimp_cli.paraphrasing.greedy import greedy
 from ctrlsimp_cli.paraphrasing.steering import Steering
-from ctrlsimp_cli.runtime.network import Cache, Network
-from ctrlsimp_cli.runtime.tokens import END, pad_rows
+from ctrlsimp_cli.runtime.network import Network
+from ctrlsimp_cli.runtime.tokens import pad_rows
 
 _BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}  # the cache takes about 75 kB a token in fp32
-_DROP_SHARE = 0.125  # dropping rows copies the cache, so wait until this share has finished
 
 
 def decode(
@@ -100,35 +99,6 @@ def _decode_batch(
     steering = None
     if controls.boldness:
         steering = Steering(sources, gate, controls.boldness, network.tokenizer)
-    if beam == 1:
-        return _greedy(network, cache, np.array(limits, np.int64), steering)
-    return search(network, cache, limits, beam, steering)
-
-
-def _greedy(
-    network: Network, cache: Cache, limits: NDArray[np.int64], steering: Steering | None
-) -> list[list[Ids]]:
-    """What a beam of one finds, without fetching the logits or copying the cache at each step."""
-    written = np.empty((len(limits), limits.max()), np.int64)
-    rewrites: list[list[Ids]] = [[] for _ in limits]
-
-    rows = np.arange(len(limits))  # the sentence in each row of the cache
-    running = np.ones(len(limits), bool)
-    tokens = np.full(len(limits), END, np.int64)
-    for position in range(limits.max()):
-        if steering:
-            top, scores = network.likeliest(tokens, cache)
-            best = (scores + steering.bias(rows, tokens, top)).argmax(axis=1)
-            tokens = top[np.arange(len(top)), best]
-        else:
-            tokens = network.step(tokens, cache)
-        written[rows, position] = tokens
-        for row in rows[running & (tokens == END)]:
-            rewrites[row].append(written[row, :position].tolist())
-        running &= (tokens != END) & (position + 1 < limits[rows])
-        if not running.any():
-            break
-        if running.mean() <= 1 - _DROP_SHARE:
-            network.keep_rows(cache, np.flatnonzero(running))
-            rows, tokens, running = rows[running], tokens[running], running[running]
-    return rewrites
+    if beam > 1:
+        return search(network, cache, limits, beam, steering)
+    return greedy(network, cache, sources, limits, steering)

@@ -29,7 +29,7 @@ class Steering:
         boldness: float,
         tokenizer: Tokenizer,
     ) -> None:
-        self._boldness = boldness
+        self.boldness = boldness
         self._before = pad_rows([[END, *source[1:-1]] for source in sources], -1)  # [B, S-1]
         self._after = pad_rows([source[1:] for source in sources], -1)
         if boldness > 0:
@@ -43,4 +43,4 @@ class Steering:
         """[R, K] to add to the scores of `tokens`, given each row's sentence and last token."""
         follows = self._before[sentences] == last[:, None]
         copies = (self._after[sentences][:, None, :] == tokens[:, :, None]) & follows[:, None, :]
-        return np.where(copies.any(axis=2), -self._boldness, 0.0)
+        return np.where(copies.any(axis=2), -self.boldness, 0.0)

@@ -6,6 +6,7 @@ import os
 import sys
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Literal
@@ -53,6 +54,9 @@ def open_session(graph: Path, kind: str = "cpu") -> ort.InferenceSession:
     options.log_severity_level = _FATAL_ONLY
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # shapes change at every step, so no plan is ever reused
+    if kind == "cpu":
+        _share_one_arena()
+        options.add_session_config_entry("session.use_env_allocators", "1")
     providers = [_CUDA, _CPU] if kind == "cuda" else [_CPU]
     slower = ["SkipLayerNormFusion"] if kind == "cpu" else []  # than the two nodes it replaces
     try:
@@ -66,6 +70,15 @@ def open_session(graph: Path, kind: str = "cpu") -> ort.InferenceSession:
             f"{graph}: ONNX Runtime cannot load this graph ({cause}). "
             "Upgrade ONNX Runtime, or try --device cpu."
         ) from error
+
+
+@cache
+def _share_one_arena() -> None:
+    """With an arena each, one session could not use the memory that another has freed."""
+    memory = ort.OrtMemoryInfo(
+        "Cpu", ort.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, ort.OrtMemType.DEFAULT
+    )
+    ort.create_and_register_allocator(memory, ort.OrtArenaCfg({}))
 
 
 def _cuda_problem(probe: Path) -> str | None:
@@ -88,8 +101,12 @@ def _cuda_problem(probe: Path) -> str | None:
         # A provider that fails to load is dropped in silence: only the session can tell.
         if _CUDA in session.get_providers():
             # A GPU that is too old for the wheel loads, and fails at its first kernel.
-            rows = np.zeros(1, np.int64)
-            session.run(None, {"tensor": np.zeros((1, 1, 1, 1), np.float16), "rows": rows})
+            tensor, indices = session.get_inputs()
+            feed = {
+                tensor.name: np.zeros([1] * len(tensor.shape), np.float16),
+                indices.name: np.zeros([1] * len(indices.shape), np.int64),
+            }
+            session.run(None, feed)
             return None
         cause = "its libraries did not load"
     except Exception as error:  # ONNX Runtime's errors share no base class

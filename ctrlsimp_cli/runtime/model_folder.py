@@ -9,7 +9,7 @@ from typing import Literal, Self
 from ctrlsimp_cli.errors import ModelError
 from ctrlsimp_cli.files import sha256_of
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST = "manifest.json"
 ADAPTER = "adapter.safetensors"
 RANKER = "ranker.onnx"

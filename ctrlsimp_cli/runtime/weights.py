@@ -18,6 +18,7 @@ HEAD_WIDTH = 64
 
 # Seven bits: without VNNI, x86 adds pairs of 8-bit products in 16 bits, which could saturate.
 _LARGEST_WEIGHT = 63
+_COMMON_TOKENS = 12288  # BART numbers its tokens from the most frequent to the least
 _POSITION_OFFSET = 2  # BART never uses its first two position rows
 
 Array = NDArray[Any]
@@ -36,6 +37,8 @@ def assemble(checkpoint: Path, adapter: dict[str, Array], precision: Precision) 
         np.float32 if precision == "fp32" else np.float16
     )
     weights.add_matrix("decoder.output", embeddings)
+    if precision == "int8":
+        weights.add_matrix("decoder.common", embeddings[:_COMMON_TOKENS])
     del embeddings
 
     for stack in ("encoder", "decoder"):

@@ -26,6 +26,7 @@ class GraphBuilder:
         self._outputs: list[onnx.ValueInfoProto] = []
         self._output_names: dict[str, str] = {}
         self._initializers: dict[str, TensorProto] = {}
+        self._made: dict[object, str] = {}  # so that nothing is stored or computed twice
 
     def input(self, name: str, shape: Shape, dtype: type | None = None) -> str:
         self._inputs.append(helper.make_tensor_value_info(name, self._type(dtype), shape))
@@ -36,10 +37,10 @@ class GraphBuilder:
         self._outputs.append(helper.make_tensor_value_info(name, self._type(dtype), shape))
 
     def constant(self, value: Any, dtype: type | None = None) -> str:
-        name = f"c{len(self._initializers)}"
-        self._initializers[name] = numpy_helper.from_array(
-            np.array(value, dtype or self.real), name
-        )
+        array = np.array(value, dtype or self.real)
+        key = array.dtype, array.shape, array.tobytes()
+        name = self._made.setdefault(key, f"c{len(self._initializers)}")
+        self._initializers[name] = numpy_helper.from_array(array, name)
         return name
 
     def integers(self, *values: int) -> str:
@@ -54,9 +55,11 @@ class GraphBuilder:
         return name
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
-        name = f"v{len(self._nodes)}"
-        self._nodes.append(helper.make_node(kind, inputs, [name], **attributes))
-        return name
+        key = kind, inputs, repr(attributes)
+        if key not in self._made:
+            self._made[key] = f"v{len(self._nodes)}"
+            self._nodes.append(helper.make_node(kind, inputs, [self._made[key]], **attributes))
+        return self._made[key]
 
     def split(self, value: str, parts: int) -> list[str]:
         """Equal parts of the last axis."""

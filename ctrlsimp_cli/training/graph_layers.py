@@ -21,11 +21,15 @@ class Layers(GraphBuilder):
         largest = self.op("ReduceMax", self.op("Abs", x), self.integers(-1))
         step = self.op("Div", largest, self.constant(127))
         one, zero_point = self.constant(1), self.constant(128, np.uint8)
-        steps = self.op("QuantizeLinear", self.op("Div", x, step), one, zero_point)
-        inputs = steps, weight, one, self.weight(f"{name}.scale"), zero_point
+        inputs = self.quantize(x, step), weight, one, self.weight(f"{name}.scale"), zero_point
         return self.op(
             "Mul", self.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft"), step
         )
+
+    def quantize(self, x: str, step: str) -> str:
+        """Whole numbers of `step`, about 128."""
+        one, zero_point = self.constant(1), self.constant(128, np.uint8)
+        return self.op("QuantizeLinear", self.op("Div", x, step), one, zero_point)
 
     def linear(self, x: str, name: str) -> str:
         return self.op("Add", self.product(x, name), self.weight(f"{name}.bias"))
@@ -46,13 +50,16 @@ class Layers(GraphBuilder):
         parts = self.op("Reshape", x, self.integers(0, 0, HEADS, HEAD_WIDTH))
         return self.op("Transpose", parts, perm=[0, 2, 1, 3])
 
+    def merge_heads(self, x: str) -> str:
+        """[B, HEADS, T, HEAD_WIDTH] to [B, T, D]."""
+        parts = self.op("Transpose", x, perm=[0, 2, 1, 3])
+        return self.op("Reshape", parts, self.integers(0, 0, HEADS * HEAD_WIDTH))
+
     def attend(self, x: str, name: str, query: str, key: str, value: str, mask: str = "") -> str:
         scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 1, 3, 2]))
         if mask:
             scores = self.op("Add", scores, mask)
-        mixed = self.op("MatMul", self.op("Softmax", scores), value)
-        mixed = self.op("Transpose", mixed, perm=[0, 2, 1, 3])
-        mixed = self.op("Reshape", mixed, self.integers(0, 0, HEADS * HEAD_WIDTH))
+        mixed = self.merge_heads(self.op("MatMul", self.op("Softmax", scores), value))
         return self.add_and_norm(x, self.linear(mixed, f"{name}.out_proj"), f"{name}_layer_norm")
 
     def feed_forward(self, x: str, layer: str) -> str:

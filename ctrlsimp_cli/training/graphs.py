@@ -2,7 +2,8 @@
 
 Written by hand, not traced, so that the weights keep their names and can be left out, and so that
 each precision gets the operators that suit it.
-Shapes: B sentences, S source tokens, M = S + 3 controls, P tokens decoded so far, D model width.
+Shapes: B sentences, S source tokens, M = S + 3 controls, L places in the cache, N packed tokens,
+T the most of them in one sentence, R those that get the whole vocabulary, D model width.
 """
 
 from collections.abc import Mapping
@@ -14,7 +15,8 @@ from ctrlsimp_cli.runtime.model_folder import Graph, Precision
 from ctrlsimp_cli.runtime.tokens import MAX_TOKENS, PAD
 from ctrlsimp_cli.runtime.weights import HEAD_WIDTH, HEADS, LAYERS, Array
 from ctrlsimp_cli.training.graph_builder import GraphBuilder, Shape
-from ctrlsimp_cli.training.graph_layers import MASKED, Layers
+from ctrlsimp_cli.training.graph_layers import MASKED
+from ctrlsimp_cli.training.packed_layers import PackedLayers
 
 _TOP_TOKENS = 4
 
@@ -22,8 +24,8 @@ _TOP_TOKENS = 4
 def build_graphs(weights: Mapping[str, Array], precision: Precision) -> dict[Graph, bytes]:
     real = np.float16 if precision == "fp16" else np.float32
     return {
-        "encoder": _encoder(Layers(real, weights)),
-        "decoder": _decoder(Layers(real, weights)),
+        "encoder": _encoder(PackedLayers(real, weights)),
+        "decoder": _decoder(PackedLayers(real, weights)),
         "select": _select(GraphBuilder(real)),
     }
 
@@ -32,7 +34,7 @@ def _per_head(length: str) -> Shape:
     return ["B", HEADS, length, HEAD_WIDTH]
 
 
-def _encoder(g: Layers) -> bytes:
+def _encoder(g: PackedLayers) -> bytes:
     """Runs once for a batch, and gives the keys and values of every cross-attention layer."""
     source = g.input("source", ["B", "S"], np.int64)
     controls = g.cast(g.input("controls", ["B", CONTROL_COUNT, CONTROL_WIDTH], np.float32))
@@ -44,9 +46,7 @@ def _encoder(g: Layers) -> bytes:
     first = g.op("Slice", tokens, g.integers(0), g.integers(1), axis)
     rest = g.op("Slice", tokens, g.integers(1), g.integers(MAX_TOKENS), axis)
     x = g.op("Concat", first, prefix, rest, axis=1)  # [B, M, D]
-    length = g.op("Gather", g.op("Shape", x), g.constant(1, np.int64))
-    positions = g.op("Range", g.constant(0, np.int64), length, g.constant(1, np.int64))
-    x = g.add_positions(x, positions, "encoder")
+    x = g.add_positions(g.packed(x), g.columns, "encoder")
 
     padding = g.cast(g.op("Equal", source, g.constant(PAD, np.int64)))
     padding = g.op("Pad", padding, g.integers(0, CONTROL_COUNT, 0, 0))
@@ -55,7 +55,8 @@ def _encoder(g: Layers) -> bytes:
 
     for number in range(LAYERS):
         layer = f"encoder.layers.{number}"
-        query, key, value = map(g.heads, g.split(g.linear(x, f"{layer}.self_attn.qkv"), 3))
+        qkv = g.linear(x, f"{layer}.self_attn.qkv")
+        query, key, value = (g.spread(qkv, part, 3) for part in range(3))
         x = g.feed_forward(g.attend(x, f"{layer}.self_attn", query, key, value, mask), layer)
 
     copied = x
@@ -63,49 +64,84 @@ def _encoder(g: Layers) -> bytes:
         name = f"encoder.copy_network.{index}"
         copied = g.op("MatMul", copied, g.op("Transpose", g.weight(f"{name}.weight")))
         copied = g.op(activation, g.op("Add", copied, g.weight(f"{name}.bias")))
-    copied = g.op("Max", copied, g.op("Pad", gate, g.integers(0, CONTROL_COUNT, 0, 0, 0, 0)))
+    gate = g.op("Pad", gate, g.integers(0, CONTROL_COUNT, 0, 0, 0, 0))
+    copied = g.op("Max", copied, g.packed(gate))
+    g.output("copied", g.op("Gather", copied, g.grid), ["B", "M", 1])
     x = g.op("Add", x, g.op("Mul", copied, g.weight("encoder.copy_vector")))  # h + p·u
 
     for number in range(LAYERS):
-        key, value = map(g.heads, g.split(g.linear(x, f"encoder.memory.{number}"), 2))
-        g.output(f"memory.{number}.key", key, _per_head("M"))
-        g.output(f"memory.{number}.value", value, _per_head("M"))
+        memory = g.linear(x, f"encoder.memory.{number}")
+        for part, name in enumerate(("key", "value")):
+            g.output(f"memory.{number}.{name}", g.spread(memory, part, 2), _per_head("M"))
     return g.serialize("encoder")
 
 
-def _decoder(g: Layers) -> bytes:
-    """One step. It picks the top tokens itself, so that a GPU need not send back the logits."""
-    tokens = g.op("Unsqueeze", g.input("tokens", ["B"], np.int64), g.integers(1))
-    x = g.add_positions(g.tokens(tokens), g.input("position", [1], np.int64), "decoder")
+def _decoder(g: PackedLayers) -> bytes:
+    """Any number of tokens for each sentence, from the place in the cache that `starts` gives.
+
+    It picks the top tokens itself, so that a GPU need not send back the logits.
+    """
+    starts = g.input("starts", ["B"], np.int64)
+    positions = g.op("Add", g.op("Gather", starts, g.rows), g.columns)
+    x = g.add_positions(g.tokens(g.input("tokens", ["N"], np.int64)), positions, "decoder")
     mask = g.input("mask", ["B", 1, 1, "M"])
 
-    def extend(name: str, new: str) -> str:
-        present = g.op("Concat", g.input(f"past.{name}", _per_head("P")), new, axis=2)
-        g.output(f"present.{name}", present, _per_head("P+1"))
+    # A token sees no later place, so what a refused draft left in the cache does no harm.
+    own = g.op("Unsqueeze", g.op("Gather", positions, g.grid), g.integers(1, 3))  # [B, 1, T, 1]
+    later = g.op("Greater", g.input("places", ["L"], np.int64), own)
+    causal = g.op("Mul", g.cast(later), g.constant(MASKED))
+    cells = g.input("cells", ["N", HEADS, 3], np.int64)
+
+    def store(name: str, new: str) -> str:
+        """In place, if the caller binds the present to the memory of the past."""
+        new = g.op("Reshape", new, g.integers(-1, HEADS, HEAD_WIDTH))
+        present = g.op("ScatterND", g.input(f"past.{name}", _per_head("L")), cells, new)
+        g.output(f"present.{name}", present, _per_head("L"))
         return present
 
     for number in range(LAYERS):
         layer = f"decoder.layers.{number}"
-        query, key, value = map(g.heads, g.split(g.linear(x, f"{layer}.self_attn.qkv"), 3))
-        key, value = extend(f"{number}.key", key), extend(f"{number}.value", value)
-        x = g.attend(x, f"{layer}.self_attn", query, key, value)
+        query, key, value = g.split(g.linear(x, f"{layer}.self_attn.qkv"), 3)
+        key, value = store(f"{number}.key", key), store(f"{number}.value", value)
+        x = g.attend(x, f"{layer}.self_attn", g.spread(query), key, value, causal)
 
-        query = g.heads(g.linear(x, f"{layer}.encoder_attn.q_proj"))
+        query = g.spread(g.linear(x, f"{layer}.encoder_attn.q_proj"))
         key = g.input(f"memory.{number}.key", _per_head("M"))
         value = g.input(f"memory.{number}.value", _per_head("M"))
         x = g.feed_forward(g.attend(x, f"{layer}.encoder_attn", query, key, value, mask), layer)
 
-    logits = g.product(g.op("Squeeze", x, g.integers(1)), "decoder.output")
-    g.output("logits", logits, ["B", len(g.weights["shared.tokens"])])
+    if "decoder.common.weight" in g.weights:
+        x = g.op("Gather", x, _doubtful(g, x))
+    logits = g.product(x, "decoder.output")
+    g.output("logits", logits, ["R", len(g.weights["shared.tokens"])])
     values, top = g.top(logits, _TOP_TOKENS)
-    g.output("top_logits", values, ["B", _TOP_TOKENS])
-    g.output("top", top, ["B", _TOP_TOKENS], np.int64)
-    g.output("best", g.op("Gather", top, g.constant(0, np.int64), axis=1), ["B"], np.int64)
+    g.output("top_logits", values, ["R", _TOP_TOKENS])
+    g.output("top", top, ["R", _TOP_TOKENS], np.int64)
     return g.serialize("decoder")
 
 
+def _doubtful(g: PackedLayers, x: str) -> str:
+    """The places where the `expected` token does not lead every common one by its `margin`.
+
+    Only these need the whole vocabulary, which costs nearly as much as all the layers.
+    """
+    expected = g.input("expected", ["N"], np.int64)
+    own = g.op("ReduceSum", g.op("Mul", x, g.tokens(expected)), g.integers(1), keepdims=0)
+    values, top = g.top(g.product(x, "decoder.common"), 2)
+    first, second, best = (
+        g.op("Gather", pair, g.constant(rank, np.int64), axis=1)
+        for pair, rank in ((values, 0), (values, 1), (top, 0))
+    )
+    lead = g.op("Sub", own, g.op("Where", g.op("Equal", best, expected), second, first))
+    places = g.op("NonZero", g.op("Less", lead, g.input("margins", ["N"])))
+    doubtful = g.op("Squeeze", places, g.integers(0))
+    g.output("doubtful", doubtful, ["R"], np.int64)
+    return doubtful
+
+
 def _select(g: GraphBuilder) -> bytes:
-    """Drops finished sentences from a cached tensor without moving it off the device."""
-    tensor, rows = g.input("tensor", ["B", "H", "T", "W"]), g.input("rows", ["R"], np.int64)
-    g.output("selected", g.op("Gather", tensor, rows), ["R", "H", "T", "W"])
+    """Picks a cached tensor's vectors, to drop rows or add places, without leaving the device."""
+    vectors = g.op("Flatten", g.input("tensor", ["B", "H", "T", "W"]), axis=3)
+    cells = g.input("cells", ["R", "H", "L"], np.int64)
+    g.output("selected", g.op("Gather", vectors, cells), ["R", "H", "L", "W"])
     return g.serialize("select")
