@@ -15,6 +15,7 @@ _FIRST_WORD = re.compile(r"\s*(?:\[ \]|\S+)")
 class AsText:
     def __init__(self, document: Document) -> None:
         self.blocks, self.plain_text = document.blocks, document.plain_text
+        self.line_numbers = document.line_numbers
         self._document = document
 
     def write(self, edits: Edits) -> Written:
@@ -31,6 +32,7 @@ class AsDocx:
 
         document = DocxDocument(new_docx(outline), name, track_changes=track_changes)
         self.write, self.plain_text = document.write, document.plain_text
+        self.line_numbers = document.line_numbers
         fixed: dict[str, set[int]] = {}  # by a line's text without spaces: offsets into that
         for letters in _lines(outline):
             offsets = fixed.setdefault("".join(letter for letter, _ in letters), set())

@@ -26,6 +26,9 @@ class Document(Protocol):
     def plain_text(self, edits: Edits) -> str:
         """All that a reader sees, headings and code too, with the edits made and no markup."""
 
+    def line_numbers(self) -> Sequence[int] | None:
+        """The line of the source, from 1, on which each block begins. A Word file has none."""
+
 
 class Outlined(Document, Protocol):
     def outline(self) -> list[Paragraph]:

@@ -2,9 +2,10 @@
 
 import re
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from ctrlsimp_cli.documents.document import Edits, Written
 from ctrlsimp_cli.documents.inline import FixedRun, Leaf, LeafBuilder, block_of, source_of
@@ -16,6 +17,7 @@ from ctrlsimp_cli.edits import Edit, Span, apply_edits
 from ctrlsimp_cli.errors import FileError
 
 _SWITCH = re.compile(r"<!--\s*ctrlsimp:?\s*(off|on)\s*-->", re.IGNORECASE)
+_LINE_END = re.compile(r"\r\n?|\n")
 _READINGS = 3  # of the result; so many keep the check linear however many paragraphs fail it
 
 
@@ -113,6 +115,15 @@ class MarkupDocument(ABC):
     def plain_text(self, edits: Edits) -> str:
         edited = {self._prose[index]: patch.leaves for index, patch in self._patches(edits)}
         return as_text(self._reading.outline(edited))
+
+    def line_numbers(self) -> list[int]:
+        starts = [0, *(match.end() for match in _LINE_END.finditer(self._text))]
+        numbers = []
+        for part in self._prose:
+            assert part.span is not None
+            unseen = "".join(leaf.raw for leaf in takewhile(lambda x: not x.text, part.leaves))
+            numbers.append(bisect_right(starts, part.span.start) + len(_LINE_END.findall(unseen)))
+        return numbers
 
     def _patches(self, edits: Edits) -> Iterator[tuple[int, Patch]]:
         for index, (part, own) in enumerate(zip(self._prose, edits, strict=True)):

@@ -42,6 +42,9 @@ class TextDocument:
         text = self.edited([() if index in kept else own for index, own in enumerate(edits)])
         return Written(self._encode(text), frozenset(kept))
 
+    def line_numbers(self) -> list[int]:
+        return [paragraph.start + 1 for paragraph in self._paragraphs]
+
     def outline(self) -> list[Paragraph]:
         return list(outline_of(self._lines))
 

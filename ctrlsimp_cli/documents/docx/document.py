@@ -63,6 +63,9 @@ class DocxDocument:
         )
         return render(edited, Numbering(self._numbering))
 
+    def line_numbers(self) -> None:
+        return None
+
     def _read(self, root: Element) -> list[Paragraph]:
         return list(Reader(self._styles).paragraphs(root))
 
