@@ -1,7 +1,9 @@
 """The Flesch-Kincaid grade (Kincaid et al., 1975)."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ctrlsimp_cli.words import SENTENCE_END, words
 
@@ -11,6 +13,7 @@ _SILENT_E = re.compile(r"(?:[^aeiouyl]|[aeiouyl]l)e$|[^aeiouycsxzgh]es$|[^aeiouy
 _TWO_VOWELS = re.compile(r"[^cgst]i[aou]|[^gq]u[ao]|[aeouy]ing$")  # "media", "actual", "being"
 
 
+@lru_cache(maxsize=10_000)
 def syllables(word: str) -> int:
     """An estimate from the spelling of a word in lower case."""
     count = len(_VOWELS.findall(word)) + len(_TWO_VOWELS.findall(word))
@@ -21,12 +24,19 @@ def count_sentences(text: str) -> int:
     return len(SENTENCE_END.findall(text)) + 1
 
 
+def sizes(text: str) -> Counter[str]:
+    """What the grade is made of. Those of several texts add up."""
+    found = words(text)
+    sentences = count_sentences(text) if found else 0
+    return Counter(words=len(found), sentences=sentences, syllables=sum(map(syllables, found)))
+
+
+def grade_of(counts: Counter[str]) -> float:
+    if not (total := counts["words"]):
+        return 0.0
+    return 0.39 * total / counts["sentences"] + 11.8 * counts["syllables"] / total - 15.59
+
+
 def grade(texts: Iterable[str]) -> float:
     """Of the texts taken together, each of which ends a sentence."""
-    sentences = total = beats = 0
-    for text in texts:
-        if found := words(text):
-            sentences += count_sentences(text)
-            total += len(found)
-            beats += sum(map(syllables, found))
-    return 0.39 * total / sentences + 11.8 * beats / total - 15.59 if total else 0.0
+    return grade_of(sum(map(sizes, texts), Counter[str]()))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ctrlsimp_cli.batch.walk import Excludes, Failed, Skipped, walk, why_unwanted
-from ctrlsimp_cli.documents.formats import _SUFFIXES
+from ctrlsimp_cli.documents.formats import SUFFIXES
 from ctrlsimp_cli.documents.text_file import check_output
 from ctrlsimp_cli.errors import UsageError
 
@@ -96,7 +96,7 @@ def _found(
 
 
 def _is_prose(path: Path) -> bool:
-    return path.suffix.lower() in _SUFFIXES and not _NOT_PROSE.fullmatch(path.name.lower())
+    return path.suffix.lower() in SUFFIXES and not _NOT_PROSE.fullmatch(path.name.lower())
 
 
 def _refuse_clashes(tasks: Sequence[Task]) -> None:

@@ -13,6 +13,7 @@ from rich.progress import Progress
 from ctrlsimp_cli.errors import CtrlsimpError, UsageError
 from ctrlsimp_cli.reports.diff import visible
 
+EXIT_TOO_HARD = 1
 EXIT_USAGE = 2
 EXIT_FAILED = 3
 

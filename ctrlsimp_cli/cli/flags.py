@@ -11,6 +11,7 @@ from ctrlsimp_cli.errors import CtrlsimpError, UsageError
 from ctrlsimp_cli.pipeline.options import PRESETS, SPLITTERS, WIDEST_BEAM, Options
 
 _WHERE = "Where it runs"
+GRADES = "Grades"
 MANY = "Folders and reruns"
 
 DEFAULT_COPY = str(Options.copy)
@@ -87,6 +88,18 @@ Keep = Annotated[
 Glossary = Annotated[
     Path | None,
     Option(metavar="FILE", help="Rows of a term to keep, or of a term and your replacement."),
+]
+Grade = Annotated[
+    float | None,
+    Option(
+        metavar="N",
+        help="Aim each paragraph at this Flesch-Kincaid grade, with the lightest setting that can.",
+        rich_help_panel=GRADES,
+    ),
+]
+Baseline = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Hard paragraphs that --check lets pass.", rich_help_panel=GRADES),
 ]
 Exclude = Annotated[
     list[str] | None,

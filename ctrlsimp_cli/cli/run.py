@@ -4,8 +4,10 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
+from ctrlsimp_cli.batch.aiming import simplify_to_grade
 from ctrlsimp_cli.batch.engine import Engine
 from ctrlsimp_cli.batch.job import Copied, Finished, Job, OpenFile
 from ctrlsimp_cli.batch.lines import simplify_lines
@@ -19,7 +21,8 @@ from ctrlsimp_cli.documents.formats import Format
 from ctrlsimp_cli.documents.text_file import TextFile
 from ctrlsimp_cli.errors import UsageError
 from ctrlsimp_cli.pipeline.results import SentenceResult
-from ctrlsimp_cli.reports.summary import Tally, left_alone, refusals, summary
+from ctrlsimp_cli.reports.records import FileRecord
+from ctrlsimp_cli.reports.summary import Tally, above_grade, left_alone, refusals, summary
 
 _MOST_STREAM_NOTES = 10
 
@@ -51,6 +54,9 @@ class Run:
         self.job = Job(
             engine, settings.options, source_format=source_format, track_changes=track_changes
         )
+        if settings.grade is not None:
+            self.job.simplify = partial(simplify_to_grade, engine, settings.grade, settings.ladder)
+        self.failures: list[tuple[str, str]] = []
         self._tally = Tally()
         self._files: Counter[str] = Counter()
         self._started = time.perf_counter()
@@ -60,12 +66,14 @@ class Run:
     @property
     def can_stream(self) -> bool:
         is_word = (self._output or "").lower().endswith(".docx")
-        return self._is_piped and self.job.options.lines and not (is_word or self.job.track_changes)
+        needs_all = is_word or self.job.track_changes or self._settings.grade is not None
+        return self._is_piped and self.job.options.lines and not needs_all
 
     def opened(self) -> Iterator[OpenFile]:
         """Each file that can be read, with no model loaded."""
         for item in self.job.read(self._tasks()):
             if isinstance(item, OpenFile):
+                self._files["checked"] += 1
                 yield item
             elif not isinstance(item, Task):
                 self._count(item)
@@ -117,7 +125,7 @@ class Run:
         if not self.plan.is_single and not any(task.is_prose for task in self.plan.tasks):
             console.say("ctrlsimp: found no text, Markdown, HTML or Word file to simplify.")
         if not self._quiet and not self.plan.is_single and files.total():
-            kinds = ("simplified", "copied", "skipped", "failed")
+            kinds = ("simplified", "checked", "copied", "skipped", "failed")
             console.say("files: " + ", ".join(f"{files[k]:,} {k}" for k in kinds if files[k]))
         if not self._quiet and files["simplified"]:
             console.say(f"{name}{self._tally}; {time.perf_counter() - self._started:.1f} s")
@@ -158,6 +166,7 @@ class Run:
             if self.plan.is_single:
                 raise outcome.error
             console.say(f"ctrlsimp: {outcome.error}")
+            self.failures.append((outcome.name, str(outcome.error)))
         elif isinstance(outcome, Skipped) and (
             self._verbose or not (outcome.expected or self._quiet)
         ):
@@ -168,6 +177,10 @@ class Run:
         self._files["simplified"] += 1
         sentences, task = file.sentences, file.task
         self._list(file.name, sentences)
+        if self._settings.grade is not None and not self._quiet:
+            record = FileRecord.of(file.name, file.document, file.blocks)
+            for note in above_grade(record, self._settings.grade):
+                console.say(note)
         if not sentences and (self._quiet or not self.plan.is_single):
             console.say(f"{file.name}: {summary(())}")  # a warning: it came back as it was
         if self._verbose or (self.plan.is_single and not self._quiet):

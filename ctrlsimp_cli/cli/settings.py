@@ -1,7 +1,7 @@
 """Lay the flags over the preset, and that over the settings file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,10 @@ from ctrlsimp_cli.cli import flags
 from ctrlsimp_cli.cli.config import OPTION_KEYS, Config, Table, find_config, read_config, suggestion
 from ctrlsimp_cli.errors import UsageError
 from ctrlsimp_cli.pipeline.glossary import Glossary, read_glossary
+from ctrlsimp_cli.pipeline.grade import LADDER
 from ctrlsimp_cli.pipeline.options import PRESETS, Options
 
+_HIGHEST_GRADE = 30
 _LISTS = ("keep", "exclude")  # these add up
 
 
@@ -24,6 +26,7 @@ class Settings:
     cache: bool
     ray: str | None
     grade: float | None
+    ladder: list[Options]  # for the grade, from the lightest
     baseline: Path | None
     path: Path | None  # of the settings file
     warnings: list[str]
@@ -58,7 +61,8 @@ def resolve(
         Excludes(exclude, [Path.cwd(), *([config.path.parent] if config.path else [])]),
         cache=values.get("cache", True),
         ray=values.get("ray"),
-        grade=values.get("grade"),
+        grade=_checked_grade(values.get("grade")),
+        ladder=_ladder(preset or config.values.get("preset"), config, given, options),
         baseline=values.get("baseline"),
         path=config.path,
         warnings=_idle_flags(given, options),
@@ -75,6 +79,22 @@ def _preset(name: str, config: Config) -> Table:
     base = Options.preset(own.get("preset", "balanced"))
     decided = {"paraphrase", *(key for preset in PRESETS.values() for key in preset)}
     return {key: getattr(base, key) for key in decided} | own
+
+
+def _checked_grade(grade: float | None) -> float | None:
+    if grade is not None and not 1 <= grade <= _HIGHEST_GRADE:
+        raise UsageError(f"--grade must be from 1 to {_HIGHEST_GRADE}, not {grade:g}. Try 8.")
+    return grade
+
+
+def _ladder(preset: str | None, config: Config, given: Table, options: Options) -> list[Options]:
+    """A preset or a copy ratio that the user chose is the top rung."""
+    is_chosen = preset or any(key in given | config.values for key in ("copy", "risk"))
+    presets = [Options.preset(name) for name in LADDER]
+    rungs = [replace(options, copy=p.copy, risk=p.risk, focus=None) for p in presets]
+    if not is_chosen:
+        return rungs
+    return [*(rung for rung in rungs if (rung.copy or 0) > (options.copy or 1)), options]
 
 
 def _idle_flags(given: Table, options: Options) -> list[str]:

@@ -8,13 +8,11 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from ctrlsimp_cli.batch.job import Finished
 from ctrlsimp_cli.batch.store import Store
-from ctrlsimp_cli.cli import console, flags, streams
-from ctrlsimp_cli.cli.run import Run
+from ctrlsimp_cli.cli import console, flags
+from ctrlsimp_cli.cli.mode import Mode
 from ctrlsimp_cli.cli.settings import resolve
 from ctrlsimp_cli.documents.formats import FORMATS, parse_format
-from ctrlsimp_cli.errors import UsageError
 
 app = console.new_app()
 
@@ -68,6 +66,31 @@ def simplify(
         bool, Option("--track-changes", help="Write Word revisions to accept or reject.")
     ] = False,
     diff: Annotated[bool, Option("--diff", help="Show the changes instead of the text.")] = False,
+    report: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Also write a report: .html, .json or .diff. Can be repeated."),
+    ] = None,
+    review: Annotated[
+        bool, Option("--review", help="Accept, reject or edit each change in the terminal.")
+    ] = False,
+    grade: flags.Grade = None,
+    check: Annotated[
+        bool,
+        Option(
+            "--check",
+            help="Write nothing. List the paragraphs above --grade, and exit 1 if there are any.",
+            rich_help_panel=flags.GRADES,
+        ),
+    ] = False,
+    baseline: flags.Baseline = None,
+    update_baseline: Annotated[
+        bool,
+        Option(
+            "--update-baseline",
+            help="With --check: put today's hard paragraphs into the baseline.",
+            rich_help_panel=flags.GRADES,
+        ),
+    ] = False,
     exclude: flags.Exclude = None,
     cache: flags.Cache = None,
     clear_cache: Annotated[
@@ -119,6 +142,8 @@ def simplify(
         beam=beam,
         guards=guards,
         lines=lines,
+        grade=grade,
+        baseline=baseline,
         exclude=exclude,
         cache=cache,
         ray=ray,
@@ -128,42 +153,13 @@ def simplify(
         spacy_model=spacy_model,
         offline=offline or None,
     )
-    if diff and output:
-        raise UsageError("--diff writes no document, so it cannot go with -o. Redirect it with >.")
-    if in_place and (diff or output):
-        other = "--diff" if diff else "-o"
-        raise UsageError(f"--in-place replaces the input, so it cannot go with {other}. Drop one.")
+    mode = Mode(output, in_place, track_changes, diff, report or [], review, check, update_baseline)
+    mode.refuse_contradictions(settings, baseline)
     if not paths and sys.stdin.isatty() and not lines:
         typer.echo(context.get_help())
         raise typer.Exit(console.EXIT_USAGE)
-
-    run = Run(
-        paths,
-        settings,
-        source_format=parse_format(source_format),
-        output=output,
-        in_place=in_place,
-        writes=not diff,
-        track_changes=track_changes,
-        quiet=quiet,
-        verbose=verbose,
-    )
-    if run.can_stream and not diff:
-        run.stream()
-    else:
-        for file in run.finished():
-            if diff:
-                streams.print_diff(file.result, file.source, file.name)
-            elif not file.task.destination:
-                _print(file)
-    raise typer.Exit(run.close())
-
-
-def _print(file: Finished) -> None:
-    if file.source.format == "docx":
-        streams.write_bytes(file.data)
-    else:
-        streams.print_text(file.result.text, file.source)
+    wanted = parse_format(source_format)
+    raise typer.Exit(mode.carry_out(paths, settings, wanted, quiet=quiet, verbose=verbose))
 
 
 def main() -> None:

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from rich.console import Console
 
+from ctrlsimp_cli.batch.job import Finished
 from ctrlsimp_cli.batch.plan import STANDARD_INPUT
 from ctrlsimp_cli.documents.formats import Format, Source, default_output, load_path, load_stream
 from ctrlsimp_cli.documents.text_file import TextFile, check_output
 from ctrlsimp_cli.errors import FileError, UsageError
-from ctrlsimp_cli.pipeline.results import Result
-from ctrlsimp_cli.reports.diff import unified_diff, visible, word_diff
+from ctrlsimp_cli.reports.diff import patch_bytes, placed_word_diff, visible
+from ctrlsimp_cli.reports.records import FileRecord
 
 
 def read_source(path: Path | None, wanted: Format | None = None) -> Source:
@@ -57,17 +58,24 @@ def print_text(text: str, source: TextFile) -> bool:
     return write_bytes(source.encode(text))
 
 
-def print_diff(result: Result, source: TextFile, name: str) -> None:
+def print_line(line: str) -> None:
+    write_bytes(f"{line}\n".encode(sys.stdout.encoding, "replace"))
+
+
+def print_diff(file: Finished) -> None:
     console = Console(highlight=False, soft_wrap=True)
-    if console.is_terminal:
-        for sentence in word_diff(result):
-            console.print(sentence, end="\n\n")
-    elif source.encoding.startswith(("utf-16", "utf-32")):  # which `patch` cannot read anyway
-        write_bytes(unified_diff(result, name).encode(errors="replace"))
+    if not console.is_terminal:
+        write_bytes(patch_bytes(file.result, file.source, file.name))
+        return
+    for paragraph in placed_word_diff(FileRecord.of(file.name, file.document, file.blocks)):
+        console.print(paragraph, end="\n\n")
+
+
+def print_result(file: Finished) -> None:
+    if file.source.format == "docx":
+        write_bytes(file.data)
     else:
-        mark = source.byte_order_mark.decode()
-        marked = Result(mark + result.source, mark + result.text, ())
-        write_bytes(unified_diff(marked, name).encode(source.encoding, "replace"))
+        print_text(file.result.text, file.source)
 
 
 def write_bytes(data: bytes) -> bool:

@@ -43,7 +43,7 @@ class Terminal:
         def _(event: KeyPressEvent) -> None:
             if event.data in set(keys):
                 event.current_buffer.insert_text(event.data)
-                event.app.exit(event.data)
+                event.app.exit(result=event.data)
 
         return self._session(bindings).prompt(prompt).strip()[:1]
 

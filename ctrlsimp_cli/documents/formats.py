@@ -17,7 +17,7 @@ Format = Literal["txt", "md", "html", "docx"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 
 _NAMES = {"txt": "plain text", "md": "Markdown", "html": "HTML", "docx": "Word"}
-_SUFFIXES: dict[str, Format] = {
+SUFFIXES: dict[str, Format] = {
     **dict.fromkeys((".txt", ".text"), "txt"),
     **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd"), "md"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
@@ -62,7 +62,7 @@ def load_path(path: Path, wanted: Format | None = None) -> Source:
     with opened(path) as file:
         if suffix in _UNREADABLE and not wanted:
             raise FileError(f"{path}: {_UNREADABLE[suffix]}")
-        return load_stream(file, str(path), wanted or _SUFFIXES.get(suffix))
+        return load_stream(file, str(path), wanted or SUFFIXES.get(suffix))
 
 
 def load_stream(stream: BinaryIO, name: str, wanted: Format | None = None) -> Source:
@@ -91,16 +91,16 @@ def default_output(path: Path) -> Path:
 def output_format(source: Source, output: Path | None) -> Format:
     """The extension decides, unless it is the source's own or names no format."""
     suffix = output.suffix.lower() if output else ""
-    if suffix == Path(source.name).suffix.lower() or suffix not in (*_SUFFIXES, *_UNREADABLE):
+    if suffix == Path(source.name).suffix.lower() or suffix not in (*SUFFIXES, *_UNREADABLE):
         return source.format
     allowed = dict.fromkeys([source.format, "txt", *["docx"] * (source.format != "html")])
-    if _SUFFIXES.get(suffix) not in allowed:
+    if SUFFIXES.get(suffix) not in allowed:
         endings = " or ".join(f".{name}" for name in allowed)
         raise UsageError(
             f"{output}: {_NAMES[source.format]} cannot be converted to {suffix}. "
             f"Use a name ending in {endings}."
         )
-    return _SUFFIXES[suffix]
+    return SUFFIXES[suffix]
 
 
 def open_document(

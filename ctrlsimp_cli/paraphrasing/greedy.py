@@ -93,4 +93,4 @@ def _choose(
         return network.step(tokens, cache)
     if steering:
         scores = scores + steering.bias(owners, tokens, top)
-    return top[np.arange(len(top)), scores.argmax(axis=1)]
+    return np.take_along_axis(top, scores.argmax(axis=1)[:, None], axis=1)[:, 0]

@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from textwrap import shorten
 
 from ctrlsimp_cli.pipeline.results import SentenceResult
-from ctrlsimp_cli.readability import count_sentences, syllables
-from ctrlsimp_cli.words import added_sentences, count_kept, words
+from ctrlsimp_cli.readability import grade_of, sizes
+from ctrlsimp_cli.reports.records import FileRecord, operations
+from ctrlsimp_cli.words import count_kept
 
 _MOST_LISTED = 10
-_syllables = lru_cache(maxsize=10_000)(syllables)
 
 
 class Tally:
@@ -25,15 +24,14 @@ class Tally:
         counts = self._counts
         for sentence in sentences:
             source, output = sentence.source, sentence.output
-            before = _measure(source)
+            before = sizes(source)
             self._before.update(before)
-            self._after.update(before if output == source else _measure(output))
+            self._after.update(before if output == source else sizes(output))
             counts["sentences"] += 1
             counts["kept"] += before["words"] if output == source else count_kept(source, output)
             if sentence.edits:
                 counts["changed"] += 1
-                counts["split"] += _was_split(sentence)
-                counts["shortened"] += _underwent(sentence, "delete")
+                counts.update(operations(sentence))
             else:
                 counts["guarded"] += bool(sentence.changes)
             for change in sentence.changes:
@@ -45,8 +43,8 @@ class Tally:
         if not counts["sentences"]:
             return "no prose found; nothing changed"
         structure = f"{counts['split']:,} split"
-        if counts["shortened"]:
-            structure += f", {counts['shortened']:,} shortened"
+        if counts["delete"]:
+            structure += f", {counts['delete']:,} shortened"
         alone = f"{counts['sentences'] - counts['changed']:,}"
         if counts["guarded"]:
             alone += f" (the guards refused every edit of {counts['guarded']:,})"
@@ -54,7 +52,7 @@ class Tally:
             f"sentences: {counts['changed']:,} of {counts['sentences']:,} changed, {structure}; "
             f"rewordings: {counts['made']:,} made, {counts['refused']:,} refused; "
             f"left alone: {alone}; words kept: {counts['kept'] / total if total else 1:.0%}; "
-            f"grade: {_grade(self._before):.1f} -> {_grade(self._after):.1f}"
+            f"grade: {grade_of(self._before):.1f} -> {grade_of(self._after):.1f}"
         )
 
 
@@ -74,6 +72,14 @@ def left_alone(sentences: Sequence[SentenceResult]) -> Iterator[str]:
         yield f"kept {len(kept) - _MOST_LISTED:,} more sentences whole"
 
 
+def above_grade(file: FileRecord, target: float) -> Iterator[str]:
+    for paragraph in file.paragraphs:
+        if paragraph.misses(target):
+            grades = f"{paragraph.grade_before:.1f} -> {paragraph.grade_after:.1f}"
+            place = f"{file.path}:{paragraph.line or paragraph.number}"
+            yield f"{place}: grade {grades}, still above {target:g}"
+
+
 def refusals(sentences: Sequence[SentenceResult]) -> Iterator[str]:
     for sentence in sentences:
         source = sentence.source
@@ -81,26 +87,3 @@ def refusals(sentences: Sequence[SentenceResult]) -> Iterator[str]:
             if not change.applied:
                 edits = (f'"{e.span.of(source)}" -> "{e.new_text(source)}"' for e in change.edits)
                 yield f"refused {' with '.join(edits)}: {change.refused_because}"
-
-
-def _underwent(sentence: SentenceResult, operation: str) -> bool:
-    return any(change.applied and change.operation == operation for change in sentence.changes)
-
-
-def _was_split(sentence: SentenceResult) -> bool:
-    if _underwent(sentence, "delete") and added_sentences(sentence.source, sentence.output) > 0:
-        return True
-    return _underwent(sentence, "split")
-
-
-def _measure(text: str) -> dict[str, int]:
-    found = words(text)
-    sentences = count_sentences(text) if found else 0
-    return {"words": len(found), "sentences": sentences, "syllables": sum(map(_syllables, found))}
-
-
-def _grade(counts: Counter[str]) -> float:
-    """`readability.grade`, from running totals."""
-    if not (total := counts["words"]):
-        return 0.0
-    return 0.39 * total / counts["sentences"] + 11.8 * counts["syllables"] / total - 15.59

@@ -37,7 +37,7 @@ class GraphBuilder:
         self._outputs.append(helper.make_tensor_value_info(name, self._type(dtype), shape))
 
     def constant(self, value: Any, dtype: type | None = None) -> str:
-        array = np.array(value, dtype or self.real)
+        array: Array = np.array(value, dtype or self.real)
         key = array.dtype, array.shape, array.tobytes()
         name = self._made.setdefault(key, f"c{len(self._initializers)}")
         self._initializers[name] = numpy_helper.from_array(array, name)
