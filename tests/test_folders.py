@@ -118,7 +118,7 @@ def test_a_rerun_costs_only_the_new_sentences(command, tmp_path, result_cache):
 @pytest.mark.slow
 def test_a_killed_batch_leaves_whole_files_and_is_finished_by_a_rerun(command, tmp_path):
     def text(number):
-        return "".join(f"In block {number}, flat {n}: {HARD}\n" for n in range(30))
+        return f"In block {number}: {HARD}\n" + "Keep the gate shut at night and at weekends. " * 60
 
     source = make(tmp_path / "in", {f"{n:02}.txt": text(n) for n in range(50)})
     broken, unbroken = tmp_path / "broken", tmp_path / "unbroken"

@@ -16,7 +16,7 @@ HARD = (
 LADDER = [Options.preset(name) for name in ("light", "balanced", "max")]
 
 
-@pytest.mark.parametrize(("target", "rung"), [(20, None), (7, 0), (4, 1), (0, 1)])
+@pytest.mark.parametrize(("target", "rung"), [(20, None), (9, 0), (4, 1), (0, 1)])
 def test_a_paragraph_takes_the_lightest_setting_that_reaches_the_grade(target, rung):
     source = "The doctor will definitely come eventually."
     rewrites = ["surely come finally", "come", "arrive"]

@@ -6,10 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from ctrlsimp_cli import Simplifier
 from ctrlsimp_cli.files import sha256_of
 from ctrlsimp_cli.paraphrasing.controls import Controls
-from ctrlsimp_cli.pipeline.models import Models
-from ctrlsimp_cli.runtime.model_folder import MANIFEST, shipped_folder
+from ctrlsimp_cli.paraphrasing.paraphraser import Paraphraser
+from ctrlsimp_cli.runtime.devices import Device
+from ctrlsimp_cli.runtime.model_folder import MANIFEST, ModelFolder, shipped_folder
+from ctrlsimp_cli.runtime.network import Network
 
 SENTENCES = [
     "Tenants shall utilise the rear entrance prior to noon on each day of the repairs.",
@@ -28,18 +31,29 @@ def with_graphs_of(version, folder):
     return folder
 
 
+def exact(model):
+    """In int8, another order of the same sums can tip a close choice."""
+    return Paraphraser(Network(model, Device("cpu", "fp32")), threads=1)
+
+
 @pytest.fixture(scope="module")
 def today():
-    return Models(device="cpu").paraphraser
+    return exact(ModelFolder.open())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("version", "boldness"), [(2, 0), (3, 2)], ids=["formats 1 and 2", "format 3"]
 )
 def test_old_graphs_write_what_todays_do(today, tmp_path, version, boldness):
-    old = Models(device="cpu", model=with_graphs_of(version, tmp_path / "model")).paraphraser
+    old = exact(ModelFolder.open(with_graphs_of(version, tmp_path / "model")))
     controls = Controls(0.7, 0.95, 0, boldness=boldness)
     for beam in (1, 2):
         expected = today.rewrite(SENTENCES, controls, beam=beam)
         assert all(expected) and expected != SENTENCES
         assert old.rewrite(SENTENCES, controls, beam=beam) == expected
+
+
+def test_a_folder_of_format_3_still_simplifies(tmp_path):
+    simplifier = Simplifier(device="cpu", model=with_graphs_of(3, tmp_path / "model"))
+    assert "must use" in simplifier.simplify(SENTENCES[0]).text

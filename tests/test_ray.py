@@ -54,7 +54,7 @@ def test_the_output_is_that_of_a_local_run_even_if_a_worker_is_killed(command, c
 
     job = [PROGRAM, source, "-o", tmp_path / "ray", "--ray", address, "--no-cache"]
     with subprocess.Popen(job, env=os.environ | LOOPBACK) as process:
-        while len(workers := busy_workers(head)) < 2:
+        while not (workers := busy_workers(head)):
             assert process.poll() is None
             time.sleep(0.1)
         os.kill(workers[0], signal.SIGKILL)

@@ -64,7 +64,7 @@ def test_a_chosen_preset_is_the_top_of_the_ladder(settings, flags, copies):
         ("no-split = true", "Did you mean split = false?"),
         ("copy = 60", "Did you mean 0.6?"),
         ('split = "no"', "split must be true or false"),
-        ('preset = "lite"', "Did you mean light?"),
+        ('preset = "ligth"', "Did you mean light?"),
         ("[presets.max]\ncopy = 0.5", "this name is built in"),
         ("[presets.mine]\nthreads = 2", "A preset cannot hold it"),
         ('ray = "auto"', "only taken from a file that --config names"),

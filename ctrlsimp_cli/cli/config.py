@@ -95,7 +95,7 @@ def _table(path: Path) -> Table | None:
     try:
         with path.open("rb") as file:
             data = file.read(_LARGEST_FILE + 1)
-        if is_shared and b"ctrlsimp" not in data:
+        if is_shared and b"ctrlsimp" not in data.replace(b"\0", b""):
             return None
         if len(data) > _LARGEST_FILE:
             raise UsageError(f"{path}: over the limit of 1 MB. Put long lists in a glossary.")

@@ -41,7 +41,7 @@ class Terminal:
         @bindings.add(Keys.Enter)
         @bindings.add(Keys.BracketedPaste)
         def _(event: KeyPressEvent) -> None:
-            if event.data in set(keys):
+            if event.key_sequence[0].key in set(keys):
                 event.current_buffer.insert_text(event.data)
                 event.app.exit(result=event.data)
 

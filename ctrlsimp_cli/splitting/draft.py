@@ -44,7 +44,7 @@ class Draft:
         """An edit of the draft as an edit of the source, unless it touches the split's own."""
         shift = 0
         for own, place in self._placed_edits():
-            if place.overlaps(edit.span):
+            if _meets(edit, own, place):
                 return None
             if place.end <= edit.span.start:
                 shift = own.span.end - place.end
@@ -54,7 +54,7 @@ class Draft:
         """This draft with an edit of its text merged into its own edits."""
         if lifted := self.lift(edit):
             return Draft(self.source, [*self.edits, lifted])
-        touched = [(own, at) for own, at in self._placed_edits() if at.overlaps(edit.span)]
+        touched = [(own, at) for own, at in self._placed_edits() if _meets(edit, own, at)]
         (first, first_place), (last, last_place) = touched[0], touched[-1]
         start, end = min(edit.span.start, first_place.start), max(edit.span.end, last_place.end)
         merged = Edit(
@@ -63,7 +63,7 @@ class Draft:
             ),
             self._in_source([Span(start, edit.span.start), *edit.pieces, Span(edit.span.end, end)]),
         )
-        others = [own for own, at in self._placed_edits() if not at.overlaps(edit.span)]
+        others = [own for own, at in self._placed_edits() if not _meets(edit, own, at)]
         return Draft(self.source, [*others, merged])
 
     def _in_source(self, pieces: Iterable[Piece]) -> tuple[Piece, ...]:
@@ -95,6 +95,12 @@ class Draft:
             start, length = edit.span.start + growth, len(edit.new_text(self.source))
             yield edit, Span(start, start + length)
             growth += length - edit.span.length
+
+
+def _meets(edit: Edit, own: Edit, place: Span) -> bool:
+    """Two insertions at one point of the source would have no order, so they must become one."""
+    is_just_before = edit.span == Span(place.start, place.start) and not own.span.length
+    return is_just_before or place.overlaps(edit.span)
 
 
 def is_intact(draft: Draft, keep: Sequence[Span]) -> bool:
