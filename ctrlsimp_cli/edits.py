@@ -57,6 +57,11 @@ class Edit:
 Group = tuple[Edit, ...]
 
 
+def collide(first: Edit, second: Edit) -> bool:
+    """Two insertions at one place do not overlap, but they are rivals all the same."""
+    return first.span.overlaps(second.span) or first.span.start == second.span.start
+
+
 def join_pieces(source: str, pieces: Iterable[Piece]) -> str:
     return "".join(piece if isinstance(piece, str) else piece.of(source) for piece in pieces)
 

@@ -11,6 +11,9 @@ WORD_OR_MARK = re.compile(rf"{_WORD}|\S")
 # The mark that ends a sentence, with any closing quotes and the space before the next sentence.
 SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]*\s+(?=[\"'“‘(\[]*[A-Z0-9])")
 
+VOWEL_SOUND = r"(?:(?!on[ec]|eu)[aeio]|u(?!ni[^dmn]|s[aeu]|ti|r[aei])|hour|hono|hone|heir)"
+_SPELT_WITH_VOWEL = "AEFHILMNORSX"  # as in "an MRI"
+
 _NEGATIONS = frozenset(
     "no not never none nor neither nothing nobody nowhere cannot without hardly scarcely".split()
 )
@@ -41,6 +44,12 @@ def jaccard(source: str, output: str) -> float:
     """The share of all their distinct words that both texts have."""
     old, new = set(words(source)), set(words(output))
     return len(old & new) / max(len(old | new), 1)
+
+
+def article_for(word: str) -> str:
+    if word[:2].isupper() and len(word) <= 3:
+        return "an" if word[0] in _SPELT_WITH_VOWEL else "a"
+    return "an" if re.match(VOWEL_SOUND, word.lower()) else "a"
 
 
 def is_negation(word: str) -> bool:

@@ -74,7 +74,7 @@ def test_only_known_edits_are_applied(parse, source, rewrite, expected):
     [
         ("Pay within a fortnight.", "a fortnight", "two weeks", "number"),
         ("Take 20 mg daily.", "20", "30", "number"),
-        ("The funds are insufficient.", "insufficient", "not enough", "negation"),
+        ("The funds are insufficient.", "insufficient", "not there and not used", "negation"),
         ("You can’t park here.", "can’t", "can", "negation"),
         ("Write to the Purchase Office.", "Purchase", "Buy", "name"),
         ("The lease shall end in May.", "shall", "must", "duty"),

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from spacy.lang.en.lex_attrs import like_num
 from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
 
 from ctrlsimp_cli.edits import Edit, Span, apply_edits
+from ctrlsimp_cli.guards.force import shifts_force
 from ctrlsimp_cli.guards.grammar import new_fault
+from ctrlsimp_cli.guards.vocabulary import exchanged
 from ctrlsimp_cli.paraphrasing.proposals import Proposal
 from ctrlsimp_cli.parse import tokens_in
-from ctrlsimp_cli.words import added_sentences, is_negation, words
+from ctrlsimp_cli.words import added_sentences
 
 _NAMES = frozenset("EVENT FAC GPE LANGUAGE LAW LOC NORP ORG PERSON PRODUCT WORK_OF_ART".split())
 _STATES = frozenset(
@@ -19,6 +22,11 @@ _STATES = frozenset(
     "end entitle exist expire govern have include know lapse mean preempt prevail refer remain "
     "survive terminate".split()
 )
+_MEASURES = ("DATE", "MONEY", "PERCENT", "QUANTITY", "TIME")
+_NOT_ONLY_NUMBERS = ("one", "first")  # "a single" and "initial"
+_SIGNS = "$£€%°§"
+_NEW_NAME = re.compile(r"\s(?!I\b)[A-Z]")
+_BRACKETS = re.compile(r'[()\[\]"“”]')
 _PLAIN_WORDS = re.compile(r"[(\[]*[\w\s'’,-]*[)\].,;:!?]*")
 _GAP = re.compile(r"[\s—–]|(?<=\w)--")
 
@@ -37,19 +45,26 @@ def damages(sentence: Tokens, proposal: Proposal, protected: Sequence[Span]) -> 
     return None
 
 
-def may_change_meaning(
-    sentence: Tokens, proposal: Proposal, verbatim: Sequence[Span], accepted: Sequence[Edit] = ()
-) -> str | None:
-    """`accepted` are the sentence's edits so far: two good edits can be bad together."""
+def breaks_a_rule(sentence: Tokens, proposal: Proposal, verbatim: Sequence[Span]) -> str | None:
+    """The fixed checks, which neither a score nor a list overrides."""
     if _touches(proposal, verbatim):
         return "it touches a quotation or a defined term"
     for edit in proposal.edits:
         if reason := _touches_a_fact(sentence, edit):
             return reason
-    if not proposal.known:
-        return "it is not a known substitution"
     if any(_breaks_a_pair(sentence, edit) for edit in proposal.edits):
         return "it removes one of two matching words"
+    return shifts_force(sentence.text, proposal.edits)
+
+
+def may_change_meaning(
+    sentence: Tokens, proposal: Proposal, verbatim: Sequence[Span], accepted: Sequence[Edit] = ()
+) -> str | None:
+    """For a model without a verifier. Two good edits can be bad together, hence `accepted`."""
+    if reason := breaks_a_rule(sentence, proposal, verbatim):
+        return reason
+    if not proposal.known:
+        return "it is not a known substitution"
     before = apply_edits(sentence.text, accepted)
     return new_fault(before, apply_edits(sentence.text, [*accepted, *proposal.edits]))
 
@@ -60,19 +75,30 @@ def _touches(proposal: Proposal, spans: Sequence[Span]) -> bool:
 
 def _touches_a_fact(sentence: Tokens, edit: Edit) -> str | None:
     source = sentence.text
-    changed = words(edit.span.of(source)) + words(edit.new_text(source))
-    if any(map(_is_number, changed)):
+    old, new = exchanged(source, [edit])
+    if any(map(_is_number, old)) or any(_is_number(w) for w in new if w not in _NOT_ONLY_NUMBERS):
         return "it touches a number"
-    if any(map(is_negation, changed)):
-        return "it touches a negation"
     tokens = tokens_in(sentence, edit.span)
-    if any(_is_name(sentence, token) for token in tokens):
+    if any(map(_is_unit, tokens)) or set(edit.span.of(source)) & set(_SIGNS):
+        return "it touches a unit or a date"
+    if any(_is_name(sentence, token) for token in tokens) or _NEW_NAME.search(
+        edit.new_text(source)
+    ):
         return "it touches a name"
     if any(map(_is_shall_without_duty, tokens)):
         return 'it touches a "shall" that may not be a duty'
     if _is_in_code(source, edit.span):
         return "it touches an address or code"
+    if _BRACKETS.findall(edit.span.of(source)) != _BRACKETS.findall(edit.new_text(source)):
+        return "it touches a bracket or a quotation mark"
     return None
+
+
+def _is_unit(token: Token) -> bool:
+    """The "calendar days" of "30 calendar days"."""
+    is_measure = token.ent_type_ in _MEASURES and token.pos_ in ("NOUN", "ADJ")
+    before = takewhile(lambda word: word.ent_type_, list(token.doc[: token.i][-3:])[::-1])
+    return is_measure and any(word.like_num for word in before)
 
 
 def _breaks_a_pair(sentence: Tokens, edit: Edit) -> bool:

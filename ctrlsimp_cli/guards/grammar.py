@@ -2,11 +2,10 @@
 
 import re
 
-from ctrlsimp_cli.words import words
+from ctrlsimp_cli.words import VOWEL_SOUND, words
 
-_VOWEL_SOUND = r"(?:(?!on[ec]|eu)[aeio]|u(?!ni[^dmn]|s[aeu]|ti|r[aei])|hour|hono|hone|heir)"
 _WRONG_ARTICLE = re.compile(
-    rf"\b[Aa] {_VOWEL_SOUND}|\b[Aa]n (?!{_VOWEL_SOUND})[a-z]"
+    rf"\b[Aa] {VOWEL_SOUND}|\b[Aa]n (?!{VOWEL_SOUND})[a-z]"
     r"|\b[Aa](?:n|ny)? (?:more|many|enough)\b"
 )
 _LIST_WORDS = frozenset("a an and nor or other the".split())

@@ -1,16 +1,14 @@
 """Decoding in batches of similar length, greedily or with a beam."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from math import ceil
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ctrlsimp_cli.errors import ModelError
 from ctrlsimp_cli.paraphrasing.beam import Ids, search
 from ctrlsimp_cli.paraphrasing.controls import Controls
 from ctrlsimp_cli.paraphrasing.greedy import greedy
 from ctrlsimp_cli.paraphrasing.steering import Steering
+from ctrlsimp_cli.runtime.batching import run_in_batches
 from ctrlsimp_cli.runtime.network import Network
 from ctrlsimp_cli.runtime.tokens import pad_rows
 
@@ -43,13 +41,6 @@ def decode_alternatives(
     `advance` is told what share of the work each finished batch was. `gates` mark the tokens that
     should stay.
     """
-    # On a CPU, one batch for each thread is faster than all threads on one batch.
-    workers = threads if network.device.kind == "cpu" else 1
-    total = sum(map(len, sources))
-    # A sentence takes `beam` rows of the cache, so a wider beam gets smaller batches.
-    rounds = ceil(total * beam / (_BATCH_TOKENS[network.device.kind] * workers))
-    batches = list(_batches(sources, total / max(rounds * workers, 1)))
-    rewrites: list[list[Ids]] = [[] for _ in sources]
 
     def run(batch: list[int]) -> list[list[Ids]]:
         chosen = [sources[index] for index in batch]
@@ -57,32 +48,12 @@ def decode_alternatives(
             return _decode_batch(network, chosen, controls, beam)
         return _decode_batch(network, chosen, controls, beam, [gates[index] for index in batch])
 
-    pool = ThreadPoolExecutor(workers)
-    try:
-        for batch, results in zip(batches, pool.map(run, batches), strict=True):
-            for index, outputs in zip(batch, results, strict=True):
-                rewrites[index] = outputs
-            advance(sum(len(sources[index]) for index in batch) / total)
-    except RuntimeError as error:
-        raise ModelError(
-            f"The paraphraser failed on {network.device.kind} ({str(error).splitlines()[0]}). "
-            "If memory ran out, try --device cpu, fewer --threads or a smaller --beam."
-        ) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return rewrites
-
-
-def _batches(sources: Sequence[Ids], size: float) -> Iterator[list[int]]:
-    """Indices, longest first, in batches of about `size` tokens with their padding."""
-    batch: list[int] = []
-    for index in sorted(range(len(sources)), key=lambda index: -len(sources[index])):
-        batch.append(index)
-        if len(batch) * len(sources[batch[0]]) >= size:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
+    device = network.device.kind
+    # A sentence takes `beam` rows of the cache, so a wider beam gets smaller batches.
+    tokens, lengths = _BATCH_TOKENS[device] / beam, list(map(len, sources))
+    return run_in_batches(
+        lengths, run, device=device, threads=threads, tokens=tokens, advance=advance
+    )
 
 
 def _decode_batch(

@@ -45,12 +45,26 @@ class Paraphraser:
 
         The model is told to leave the words in each sentence's `keeps`, and mostly does.
         """
+        found = self.rewrites(sentences, controls, advance, beam=beam, keeps=keeps)
+        return [rewrites[0] if rewrites else None for rewrites in found]
+
+    def rewrites(
+        self,
+        sentences: Sequence[str],
+        controls: Controls,
+        advance: Callable[[float], None] = lambda share: None,
+        *,
+        beam: int = 1,
+        keeps: Sequence[Sequence[Span]] | None = None,
+    ) -> list[list[str]]:
+        """As `rewrite`, but up to `beam` for each sentence, best first."""
         chunked = list(map(_inputs, sentences, keeps or repeat(())))
         found = self._outputs(chain.from_iterable(chunked), controls, beam, advance)
         return [
-            join_rewrites([chunk.text for chunk in chunks], [found[chunk][0] for chunk in chunks])
-            if all(found[chunk] for chunk in chunks)
-            else None
+            [
+                join_rewrites([chunk.text for chunk in chunks], outputs)
+                for outputs in zip(*(found[chunk] for chunk in chunks), strict=False)
+            ]
             for chunks in chunked
         ]
 

@@ -1,14 +1,16 @@
 """Cut a rewrite into the smallest groups of edits that can be applied on their own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
 from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
 
-from ctrlsimp_cli.edits import Edit, Group
+from ctrlsimp_cli.edits import Edit, Group, apply_edits
 from ctrlsimp_cli.paraphrasing.alignment import Alignment, Hunk
 from ctrlsimp_cli.paraphrasing.lexicon import Lexicon
+from ctrlsimp_cli.paraphrasing.suggestions import Suggestions
 from ctrlsimp_cli.parse import SUBJECTS, span_of, tokens_in
 
 _LONGEST_PHRASE = 5  # tokens
@@ -20,6 +22,7 @@ _CLAUSES = ("xcomp", "ccomp", "advcl", "acl")
 class Proposal:
     edits: Group
     known: bool  # the lexicon has every one of the edits
+    by_model: bool = True  # if not, only the list of suggestions made it
 
 
 def propose(sentence: Tokens, rewrite: str, lexicon: Lexicon) -> list[Proposal]:
@@ -32,6 +35,37 @@ def propose(sentence: Tokens, rewrite: str, lexicon: Lexicon) -> list[Proposal]:
             all(_is_known(hunks[index], alignment, lexicon) for index in members),
         )
         for members in _working_together(sentence, edits)
+    ]
+
+
+def propose_widely(
+    sentence: Tokens, rewrites: Sequence[str], suggestions: Suggestions
+) -> list[Proposal]:
+    """Rivals for a verifier: each rewrite's groups, their edits alone, and the listed edits."""
+    source, lexicon = sentence.text, suggestions.lexicon
+    found: dict[str, Proposal] = {}
+    for rewrite in rewrites:
+        alignment = Alignment(source, rewrite)
+        groups = propose(sentence, rewrite, lexicon)
+        for proposal in (*groups, *single_edits(alignment, lexicon)):
+            found.setdefault(apply_edits(source, proposal.edits), proposal)
+    for edit in suggestions.edits(source):
+        output = apply_edits(source, [edit])
+        found[output] = Proposal(
+            (edit,), known=True, by_model=output in found and found[output].by_model
+        )
+    found.pop(source, None)
+    return list(found.values())
+
+
+def single_edits(alignment: Alignment, lexicon: Lexicon) -> list[Proposal]:
+    """Each stretch that differs, both whole and in the parts that the lexicon shows."""
+    whole = alignment.hunks()
+    parts = [part for hunk in whole for part in _cut(hunk, alignment, lexicon)]
+    return [
+        Proposal((edit,), _is_known(hunk, alignment, lexicon))
+        for hunks in ([whole] if parts == whole else [parts, whole])
+        for hunk, edit in zip(hunks, alignment.edits(hunks), strict=True)
     ]
 
 

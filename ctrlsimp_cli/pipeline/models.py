@@ -6,15 +6,19 @@ from pathlib import Path
 from spacy.language import Language
 
 from ctrlsimp_cli.errors import UsageError
+from ctrlsimp_cli.guards.verifier import Fitting, Verifier
+from ctrlsimp_cli.guards.vocabulary import Vocabulary
 from ctrlsimp_cli.paraphrasing.calibration import Calibration
 from ctrlsimp_cli.paraphrasing.lexicon import Lexicon, read_lexicon
 from ctrlsimp_cli.paraphrasing.paraphraser import Paraphraser
+from ctrlsimp_cli.paraphrasing.suggestions import Suggestions
 from ctrlsimp_cli.pipeline.options import Risk
 from ctrlsimp_cli.ranking.ranker import Ranker
 from ctrlsimp_cli.runtime.devices import choose_device, usable_cores
 from ctrlsimp_cli.runtime.model_folder import RANKER, ModelFolder, graph_file
 from ctrlsimp_cli.runtime.network import Network
 from ctrlsimp_cli.runtime.parser import load_parser
+from ctrlsimp_cli.runtime.reader import Reader
 from ctrlsimp_cli.splitting.dissim import DisSim
 
 _MOST_DEFAULT_THREADS = 4  # each thread holds a batch of its own, and so adds to the memory
@@ -70,3 +74,25 @@ class Models:
     @cached_property
     def paraphraser(self) -> Paraphraser:
         return Paraphraser(Network(self.folder, self.device, offline=self._offline), self.threads)
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.folder, self.device, offline=self._offline)
+
+    @cached_property
+    def verifier(self) -> Verifier | None:
+        if fitting := Fitting.of(self.folder):
+            return Verifier(self.reader, fitting, self.threads)
+        self.notices.append(
+            f"{self.folder.path}: no verifier was fitted to this model, so only the lexicon's "
+            "edits and the rules' splits are made. For more, run `ctrlsimp-model export` again."
+        )
+        return None
+
+    @cached_property
+    def suggestions(self) -> Suggestions:
+        return Suggestions.of(self.folder)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.reader.tokenizer)

@@ -10,6 +10,8 @@ TOO_LONG = "it is too long for the model"
 NOT_ENGLISH = "it is not English"
 UNFINISHED = "the model did not finish its rewrite"
 WOULD_DAMAGE = "the edits would have damaged its paragraph's formatting"
+TOO_RISKY = "its risk is too high for this setting"
+NO_EASIER = "it is no easier"
 RIVAL = "another wording was chosen"
 INCONSISTENT = "the document words this term another way"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from ctrlsimp_cli.differences import word_edits
-from ctrlsimp_cli.edits import Edit, Span, apply_edits
+from ctrlsimp_cli.edits import Edit, Span, apply_edits, collide
 from ctrlsimp_cli.errors import UsageError
 from ctrlsimp_cli.pipeline.results import Change, SentenceResult
 from ctrlsimp_cli.splitting.draft import Draft
@@ -109,6 +109,4 @@ def _refusing(changes: Iterable[Change], losers: Sequence[Change], reason: str) 
 
 
 def _clash(first: Change, second: Change) -> bool:
-    """Two insertions at one place do not overlap, but they are rivals all the same."""
-    pairs = product(first.edits, second.edits)
-    return any(a.span.overlaps(b.span) or a.span == b.span for a, b in pairs)
+    return any(collide(a, b) for a, b in product(first.edits, second.edits))

@@ -56,8 +56,11 @@ class Simplifier:
         if options.splitter == "dissim":
             _ = self._models.dissim  # first, so that a missing jar or Java costs no download
         _ = self._models.parser
+        verifies = (
+            options.guards and (options.split or options.paraphrase) and self._models.verifier
+        )
         splits_neurally = options.focus or options.beam > 1 or options.risk == "most"
-        if options.paraphrase or splits_neurally:
+        if options.paraphrase or splits_neurally or verifies:
             _ = self._models.paraphraser
 
     @property

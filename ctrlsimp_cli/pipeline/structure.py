@@ -1,10 +1,14 @@
 """The first stage: gather each sentence's candidates, and choose one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from ctrlsimp_cli.guards.verifier import Verifier, Version
+from ctrlsimp_cli.pipeline.allowance import Allowance, cost
 from ctrlsimp_cli.pipeline.context import Sentence
 from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.pipeline.options import Options
+from ctrlsimp_cli.pipeline.terms import terms_of
 from ctrlsimp_cli.splitting.candidates import Candidate, rule_candidates
 from ctrlsimp_cli.splitting.dissim.candidates import dissim_candidates
 from ctrlsimp_cli.splitting.draft import Draft
@@ -13,39 +17,53 @@ from ctrlsimp_cli.splitting.tree import SHORT_SENTENCE, Wanted
 from ctrlsimp_cli.words import length_ratio, words
 
 _LONGEST_SENTENCE = 200  # words and marks; the parser is lost long before that
-_LONG_SENTENCE = 25  # words; with the least risk, a sentence this short is not cut
+# Over so many words, any split that the verifier admits beats none. With the least risk, a
+# shorter sentence is not cut at all.
+_LONG_SENTENCE = {"least": 25, "normal": 20, "most": 18}
+_MOST_VERIFIED = 6  # of a sentence's candidates, which come with the fewest cuts first
 _DELETED_LENGTH = 0.7  # of the source's words: what `--preset delete` asks for
+
+_Source = Callable[[Sequence[Sentence], Models, Options, bool], list[list[Candidate]]]
 
 
 def restructure(sentences: Sequence[Sentence], models: Models, options: Options) -> list[Candidate]:
     """The chosen candidate for each sentence, which may be the sentence as it is."""
     found = [[Candidate((), Draft(sentence.tokens.text))] for sentence in sentences]
-    shortest = _LONG_SENTENCE if options.risk == "least" else SHORT_SENTENCE
+    lengths = [len(words(sentence.tokens.text)) for sentence in sentences]
+    shortest = _LONG_SENTENCE["least"] if options.risk == "least" else SHORT_SENTENCE
     open_to_change = [
         index
         for index, sentence in enumerate(sentences)
         if (options.split or options.delete) and not sentence.goes_on
-        if len(words(sentence.tokens.text)) > shortest
-        if len(sentence.tokens) <= _LONGEST_SENTENCE
+        if lengths[index] > shortest and len(sentence.tokens) <= _LONGEST_SENTENCE
     ]
-    first = _from_splitter([sentences[index] for index in open_to_change], models, options)
-    for index, candidates in zip(open_to_change, first, strict=True):
-        found[index] += filter(lambda candidate: _is_allowed(candidate, options), candidates)
+    verifier = models.verifier if open_to_change and options.split and options.guards else None
+    long = {i for i in open_to_change if verifier and lengths[i] > _LONG_SENTENCE[options.risk]}
 
-    lacking = [i for i in open_to_change if options.beam > 1 or not _as_asked(found[i], options)]
-    second = _from_network([sentences[index] for index in lacking], models, options)
-    for index, candidates in zip(lacking, second, strict=True):
-        found[index] += filter(lambda candidate: _is_allowed(candidate, options), candidates)
+    def gather(indices: list[int], source: _Source) -> None:
+        offered = source([sentences[i] for i in indices], models, options, bool(verifier))
+        allowed = [[c for c in own if _is_allowed(c, options)] for own in offered]
+        if verifier:
+            allowed = _verified(allowed, verifier, Allowance.of(options))
+        for index, candidates in zip(indices, allowed, strict=True):
+            found[index] += candidates
 
-    return [models.ranker.choose(_as_asked(c, options) or _nearest(c, options)) for c in found]
+    def wanted(index: int) -> list[Candidate]:
+        asked = _as_asked(found[index], options)
+        return [candidate for candidate in asked if candidate.rules or index not in long]
+
+    gather(open_to_change, _from_splitter)
+    gather([i for i in open_to_change if options.beam > 1 or not wanted(i)], _from_network)
+    return [models.ranker.choose(wanted(i) or _nearest(c, options)) for i, c in enumerate(found)]
 
 
 def _from_splitter(
-    sentences: Sequence[Sentence], models: Models, options: Options
+    sentences: Sequence[Sentence], models: Models, options: Options, to_verify: bool
 ) -> list[list[Candidate]]:
     tokens, keeps = [s.tokens for s in sentences], [s.fixed for s in sentences]
     if options.splitter == "rules":
-        wanted = Wanted(options.split, options.delete, last_resorts=options.focus == "split")
+        last_resorts = options.focus == "split" or (to_verify and not options.delete)
+        wanted = Wanted(options.split, options.delete, last_resorts)
         return [found[1:] for found in rule_candidates(tokens, keeps, models.parser, wanted)]
     selections = models.dissim.selections([sentence.text for sentence in tokens])
     return [
@@ -55,25 +73,51 @@ def _from_splitter(
 
 
 def _from_network(
-    sentences: Sequence[Sentence], models: Models, options: Options
+    sentences: Sequence[Sentence], models: Models, options: Options, to_verify: bool
 ) -> list[list[Candidate]]:
     if not sentences:  # so the paraphraser is not loaded for nothing
         return []
+    is_eager = options.beam > 1 or options.focus == "split" or options.risk == "most"
     return neural_candidates(
         [sentence.tokens for sentence in sentences],
         [sentence.fixed for sentence in sentences],
         models.paraphraser,
         models.parser,
-        split=options.split
-        and (options.beam > 1 or options.focus == "split" or options.risk == "most"),
+        split=options.split and (to_verify or is_eager),
         delete=options.delete and (options.beam > 1 or options.focus == "delete"),
         beam=options.beam,
         guards=options.guards or not options.paraphrase,  # unchecked, it rewords as it goes
+        to_verify=to_verify,
     )
 
 
+def _verified(
+    offered: list[list[Candidate]], verifier: Verifier, allowance: Allowance
+) -> list[list[Candidate]]:
+    """The splits that are safe enough. A deletion loses a fact by design, so it is not asked."""
+    splits = [[c for c in own if not c.deletes][:_MOST_VERIFIED] for own in offered]
+    judged = verifier.judge(
+        [own[0].draft.source if own else "" for own in splits],
+        [[Version(c.draft.text, NEURAL_SPLIT in c.rules, True) for c in own] for own in splits],
+    )
+    return [
+        [
+            replace(split, risk=verdict.risk)
+            for split, verdict in zip(own, verdicts, strict=True)
+            if cost(verdict) <= allowance.split
+        ]
+        + [candidate for candidate in everything if candidate.deletes]
+        for everything, own, verdicts in zip(offered, splits, judged, strict=True)
+    ]
+
+
 def _is_allowed(candidate: Candidate, options: Options) -> bool:
-    return (options.delete or not candidate.deletes) and (options.split or not candidate.splits)
+    if (candidate.deletes and not options.delete) or (candidate.splits and not options.split):
+        return False
+    draft, terms = candidate.draft, terms_of(options.keep, options.glossary)
+    return all(
+        span.of(draft.source).lower() in draft.text.lower() for span in terms.kept(draft.source)
+    )
 
 
 def _as_asked(candidates: list[Candidate], options: Options) -> list[Candidate]:

@@ -17,6 +17,11 @@ LEXICON = "substitutions.tsv"
 ATTESTED = "attested.tsv"
 UNSAFE = "unsafe.tsv"
 CALIBRATION = "calibration.json"
+READER = "verifier.safetensors"
+FITTING = "verifier.json"
+VERDICTS = "verdicts.tsv"
+SUGGESTIONS = "suggestions.tsv"
+TOKENIZER = "tokenizer.json"  # of the base model
 
 Precision = Literal["int8", "fp16", "fp32"]
 Graph = Literal["encoder", "decoder", "select"]
@@ -44,7 +49,7 @@ BART_BASE = BaseModel(
 )
 
 
-def graph_file(graph: Graph, precision: Precision) -> str:
+def graph_file(graph: Graph | Literal["verifier"], precision: Precision) -> str:
     return f"{graph}.{precision}.onnx"
 
 

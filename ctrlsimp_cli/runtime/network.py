@@ -1,6 +1,5 @@
 """The paraphraser's graphs, loaded on a device, with the key/value cache kept there."""
 
-import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
@@ -10,17 +9,21 @@ from typing import get_args
 import numpy as np
 import onnxruntime as ort
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
 
-from ctrlsimp_cli.runtime.base_model import fetch_base
-from ctrlsimp_cli.runtime.cache import cached_folder
+from ctrlsimp_cli.runtime.assembled import assembled_entry
 from ctrlsimp_cli.runtime.devices import Device, open_session
-from ctrlsimp_cli.runtime.model_folder import ADAPTER, Graph, ModelFolder, Precision, graph_file
+from ctrlsimp_cli.runtime.model_folder import (
+    ADAPTER,
+    TOKENIZER,
+    Graph,
+    ModelFolder,
+    Precision,
+    graph_file,
+)
 from ctrlsimp_cli.runtime.packing import packing
 from ctrlsimp_cli.runtime.tokens import PAD, load_tokenizer
-from ctrlsimp_cli.runtime.weights import HEAD_WIDTH, HEADS, LAYERS, Array, assemble, weight_file
+from ctrlsimp_cli.runtime.weights import HEAD_WIDTH, HEADS, LAYERS, Array, assemble
 
-_TOKENIZER = "tokenizer.json"
 _SPARE_PLACES = 4  # attention reads the whole cache, so it starts little longer than the source
 
 Integers = NDArray[np.int64]
@@ -42,16 +45,7 @@ class Cache:
 def assembled_folder(model: ModelFolder, precision: Precision, *, offline: bool) -> Path:
     """The cache entry with the graphs, their merged weights and the tokenizer."""
     graphs = [graph_file(graph, precision) for graph in get_args(Graph)]
-
-    def build(folder: Path) -> None:
-        adapter = load_file(model.file(ADAPTER))
-        base = fetch_base(model.base, offline=offline)
-        for path in (base / _TOKENIZER, *map(model.file, graphs)):
-            shutil.copyfile(path, folder / path.name)
-        for name, array in assemble(base / "model.safetensors", adapter, precision).items():
-            (folder / weight_file(name)).write_bytes(array.data)
-
-    return cached_folder(f"paraphraser-{model.digest([ADAPTER, *graphs])}-{precision}", build)
+    return assembled_entry("paraphraser", model, ADAPTER, graphs, assemble, precision, offline)
 
 
 class Network:
@@ -60,7 +54,7 @@ class Network:
     def __init__(self, model: ModelFolder, device: Device, *, offline: bool = False) -> None:
         self.device = device
         folder = assembled_folder(model, device.precision, offline=offline)
-        self.tokenizer = load_tokenizer(folder / _TOKENIZER)
+        self.tokenizer = load_tokenizer(folder / TOKENIZER)
         self._encoder, self._decoder, self._select = (
             open_session(folder / graph_file(graph, device.precision), device.kind)
             for graph in get_args(Graph)

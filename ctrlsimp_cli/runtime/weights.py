@@ -32,28 +32,14 @@ def weight_file(name: str) -> str:
 def assemble(checkpoint: Path, adapter: dict[str, Array], precision: Precision) -> dict[str, Array]:
     """Every weight that the graphs of this precision read."""
     weights = Assembly(checkpoint, adapter, precision)
-    embeddings = weights.read("shared.weight")
-    weights.arrays["shared.tokens"] = embeddings.astype(
-        np.float32 if precision == "fp32" else np.float16
-    )
+    embeddings = weights.add_tokens()
     weights.add_matrix("decoder.output", embeddings)
     if precision == "int8":
         weights.add_matrix("decoder.common", embeddings[:_COMMON_TOKENS])
     del embeddings
 
-    for stack in ("encoder", "decoder"):
-        positions = weights.read(f"{stack}.embed_positions.weight")
-        weights.add(f"{stack}.positions", positions[_POSITION_OFFSET:])
-        weights.copy_layer(f"{stack}.layernorm_embedding")
-        for number in range(LAYERS):
-            layer = f"{stack}.layers.{number}"
-            projections = [f"{layer}.self_attn.{part}_proj" for part in "qkv"]
-            weights.add_linear(f"{layer}.self_attn.qkv", *projections)
-            for name in ("self_attn.out_proj", "fc1", "fc2"):
-                weights.add_linear(f"{layer}.{name}")
-            weights.copy_layer(f"{layer}.self_attn_layer_norm")
-            weights.copy_layer(f"{layer}.final_layer_norm")
-
+    weights.add_stack("encoder")
+    weights.add_stack("decoder")
     for number in range(LAYERS):
         cross = f"decoder.layers.{number}.encoder_attn"
         weights.add_linear(f"encoder.memory.{number}", f"{cross}.k_proj", f"{cross}.v_proj")
@@ -64,6 +50,19 @@ def assemble(checkpoint: Path, adapter: dict[str, Array], precision: Precision) 
     for name in weights.adapter:
         if name.startswith(("controls", "copy_")):
             weights.add(f"encoder.{name}", weights.read(name))
+    return weights.arrays
+
+
+def assemble_reader(
+    checkpoint: Path, adapter: dict[str, Array], precision: Precision
+) -> dict[str, Array]:
+    """Every weight that the verifier's graph reads."""
+    weights = Assembly(checkpoint, adapter, precision)
+    weights.add_tokens()
+    weights.add_stack("encoder")
+    for name in adapter:
+        if not name.startswith("encoder."):
+            weights.add(name, weights.read(name))
     return weights.arrays
 
 
@@ -85,6 +84,26 @@ class Assembly:
     def add(self, name: str, array: Array) -> None:
         dtype = np.float16 if self.precision == "fp16" else np.float32
         self.arrays[name] = np.ascontiguousarray(array, dtype=dtype)
+
+    def add_tokens(self) -> NDArray[np.float32]:
+        embeddings = self.read("shared.weight")
+        dtype = np.float32 if self.precision == "fp32" else np.float16
+        self.arrays["shared.tokens"] = embeddings.astype(dtype)
+        return embeddings
+
+    def add_stack(self, stack: str) -> None:
+        """All of the "encoder" or the "decoder" but its cross-attention."""
+        positions = self.read(f"{stack}.embed_positions.weight")
+        self.add(f"{stack}.positions", positions[_POSITION_OFFSET:])
+        self.copy_layer(f"{stack}.layernorm_embedding")
+        for number in range(LAYERS):
+            layer = f"{stack}.layers.{number}"
+            projections = [f"{layer}.self_attn.{part}_proj" for part in "qkv"]
+            self.add_linear(f"{layer}.self_attn.qkv", *projections)
+            for name in ("self_attn.out_proj", "fc1", "fc2"):
+                self.add_linear(f"{layer}.{name}")
+            self.copy_layer(f"{layer}.self_attn_layer_norm")
+            self.copy_layer(f"{layer}.final_layer_norm")
 
     def copy_layer(self, name: str) -> None:
         for part in (f"{name}.weight", f"{name}.bias"):

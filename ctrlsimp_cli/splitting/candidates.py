@@ -31,6 +31,7 @@ class Candidate:
     draft: Draft
     deletes: bool = False
     relations: tuple[Relation, ...] = ()  # one for each cut that a rule of ours made
+    risk: float | None = None  # once the verifier has read it
 
     @property
     def splits(self) -> bool:

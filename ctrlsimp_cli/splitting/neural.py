@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Span as Tokens
 
 from ctrlsimp_cli.edits import Span
+from ctrlsimp_cli.guards.splits import changes_more_than_the_joint
 from ctrlsimp_cli.paraphrasing.alignment import Alignment
 from ctrlsimp_cli.paraphrasing.controls import Controls
 from ctrlsimp_cli.paraphrasing.paraphraser import Paraphraser
@@ -25,6 +26,7 @@ DELETE = Controls(copy=0.6, length=0.5, added_sentences=0)
 NEURAL_SPLIT = "neural_split"  # in place of a rule's name
 
 _WIDE_BEAM = 10  # the paper's, for each kind
+_FEWEST_WORDS = 4
 _LEAST_JACCARD = 0.5
 _SMALL_FACTS = frozenset("if unless until except only may might must or".split())
 
@@ -39,8 +41,12 @@ def neural_candidates(
     delete: bool,
     beam: int,
     guards: bool,
+    to_verify: bool = False,
 ) -> list[list[Candidate]]:
-    """A list for each sentence, splits first. No candidate touches a span in its `keeps`."""
+    """A list for each sentence, splits first. No candidate touches a span in its `keeps`.
+
+    With `guards`, a split must pass the rules' checks of scope, unless it is `to_verify`.
+    """
     texts = [sentence.text for sentence in sentences]
 
     def outputs(controls: Controls, wanted: bool) -> list[list[str]]:
@@ -53,7 +59,11 @@ def neural_candidates(
         sentences, keeps, outputs(SPLIT, split), outputs(DELETE, delete), strict=True
     ):
         candidates = [
-            *_splits(sentence, keep, splits, parser, guards),
+            *(
+                _at_joints(sentence.text, keep, splits)
+                if to_verify
+                else _splits(sentence, keep, splits, parser, guards)
+            ),
             *_deletions(sentence, keep, deletions, parser, guards),
         ]
         usable = {
@@ -63,6 +73,16 @@ def neural_candidates(
         }
         found.append(list(usable.values()))
     return found
+
+
+def _at_joints(source: str, keep: Sequence[Span], outputs: Sequence[str]) -> Iterator[Candidate]:
+    for output in outputs:
+        parts = _sentences(source, output)
+        if len(parts) == 1 or min(len(words(part)) for part in parts) < _FEWEST_WORDS:
+            continue
+        draft = draft_of(source, parts, keep)
+        if draft and not changes_more_than_the_joint(source, draft.text):
+            yield Candidate((NEURAL_SPLIT,), draft)
 
 
 def _splits(

@@ -34,6 +34,11 @@ class Layers(GraphBuilder):
     def linear(self, x: str, name: str) -> str:
         return self.op("Add", self.product(x, name), self.weight(f"{name}.bias"))
 
+    def small_linear(self, x: str, name: str) -> str:
+        """A layer that is stored as torch has it, and never quantised."""
+        product = self.op("MatMul", x, self.op("Transpose", self.weight(f"{name}.weight")))
+        return self.op("Add", product, self.weight(f"{name}.bias"))
+
     def add_and_norm(self, x: str, y: str, name: str) -> str:
         gain, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
         return self.op("LayerNormalization", self.op("Add", x, y), gain, bias, epsilon=1e-5)

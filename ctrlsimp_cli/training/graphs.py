@@ -54,16 +54,11 @@ def _encoder(g: PackedLayers) -> bytes:
     g.output("mask", mask, ["B", 1, 1, "M"])
 
     for number in range(LAYERS):
-        layer = f"encoder.layers.{number}"
-        qkv = g.linear(x, f"{layer}.self_attn.qkv")
-        query, key, value = (g.spread(qkv, part, 3) for part in range(3))
-        x = g.feed_forward(g.attend(x, f"{layer}.self_attn", query, key, value, mask), layer)
+        x = g.encoder_layer(x, number, mask)
 
     copied = x
     for index, activation in ((0, "Tanh"), (2, "Tanh"), (4, "Sigmoid")):
-        name = f"encoder.copy_network.{index}"
-        copied = g.op("MatMul", copied, g.op("Transpose", g.weight(f"{name}.weight")))
-        copied = g.op(activation, g.op("Add", copied, g.weight(f"{name}.bias")))
+        copied = g.op(activation, g.small_linear(copied, f"encoder.copy_network.{index}"))
     gate = g.op("Pad", gate, g.integers(0, CONTROL_COUNT, 0, 0, 0, 0))
     copied = g.op("Max", copied, g.packed(gate))
     g.output("copied", g.op("Gather", copied, g.grid), ["B", "M", 1])

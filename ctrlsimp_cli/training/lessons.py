@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from ctrlsimp_cli.edits import Edit, Span, apply_edits
+from ctrlsimp_cli.edits import Edit, Span, apply_edits, collide
 from ctrlsimp_cli.paraphrasing.controls import Controls
-from ctrlsimp_cli.training.pairs import Corpus, Judged, Pair, collide
+from ctrlsimp_cli.training.pairs import Corpus, Judged, Pair
 from ctrlsimp_cli.words import WORD, added_sentences, copy_ratio, length_ratio
 
 _GATED_SHARE = 0.15  # of the lessons, where the gate is set on a run of words

@@ -29,28 +29,33 @@ class LoraLinear(nn.Module):
         return out.view(*x.shape[:-1], -1)
 
 
+def adapted_bart(base_folder: Path, rank: int) -> BartModel:
+    """Only its low-rank updates and its layer norms learn."""
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    bart: BartModel = BartModel.from_pretrained(
+        base_folder,
+        dropout=0.0,
+        attention_dropout=0.0,
+        activation_dropout=0.0,
+        attn_implementation="eager",  # the fused kernel's bfloat16 backward is slow on a CPU
+    )
+    bart.requires_grad_(False)
+    for parent in list(bart.modules()):
+        for name, child in parent.named_children():
+            if isinstance(child, nn.Linear):
+                setattr(parent, name, LoraLinear(child, rank))
+            elif isinstance(child, nn.LayerNorm):
+                child.requires_grad_(True)
+    return bart
+
+
 class ParaphraserNetwork(nn.Module):
     """Shapes: B sentences, S source tokens, T target tokens, D model width."""
 
     def __init__(self, base_folder: Path, rank: int, copy_network: bool = True) -> None:
         super().__init__()
         self.uses_copy_network = copy_network
-        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        self.bart = BartModel.from_pretrained(
-            base_folder,
-            dropout=0.0,
-            attention_dropout=0.0,
-            activation_dropout=0.0,
-            attn_implementation="eager",  # the fused kernel's bfloat16 backward is slow on a CPU
-        )
-        self.bart.requires_grad_(False)
-        for parent in list(self.bart.modules()):
-            for name, child in parent.named_children():
-                if isinstance(child, nn.Linear):
-                    setattr(parent, name, LoraLinear(child, rank))
-                elif isinstance(child, nn.LayerNorm):
-                    child.requires_grad_(True)
-
+        self.bart = adapted_bart(base_folder, rank)
         width = self.bart.shared.embedding_dim
         self.controls = nn.Parameter(0.05 * torch.randn(CONTROL_COUNT, CONTROL_WIDTH, width))
         self.copy_network = nn.Sequential(

@@ -33,6 +33,13 @@ class PackedLayers(Layers):
         cells = self.op("Add", self.op("Unsqueeze", firsts, self.integers(1)), heads)
         return self.op("Gather", self.op("Reshape", x, self.integers(-1, HEAD_WIDTH)), cells)
 
+    def encoder_layer(self, x: str, number: int, mask: str) -> str:
+        layer = f"encoder.layers.{number}"
+        qkv = self.linear(x, f"{layer}.self_attn.qkv")
+        query, key, value = (self.spread(qkv, part, 3) for part in range(3))
+        attended = self.attend(x, f"{layer}.self_attn", query, key, value, mask)
+        return self.feed_forward(attended, layer)
+
     def merge_heads(self, x: str) -> str:
         vectors = self.op("Reshape", x, self.integers(-1, HEAD_WIDTH))
         rows, columns = (

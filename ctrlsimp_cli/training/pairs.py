@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sacrebleu import BLEU
 
 from ctrlsimp_cli.documents.corpus import read_lines, read_rows
-from ctrlsimp_cli.edits import Edit, Span, apply_edits
+from ctrlsimp_cli.edits import Edit, Span, apply_edits, collide
 from ctrlsimp_cli.errors import FileError
 
 _VERDICTS = ("good", "awkward", "wrong")
@@ -86,10 +86,6 @@ def read_judged(path: Path) -> list[Judged]:
         elif (edit.span.length or cells[3]) and not any(collide(edit, other) for other in good):
             good.append(edit)
     return [Judged(source, tuple(good), tuple(bad)) for source, (good, bad) in found.items()]
-
-
-def collide(first: Edit, second: Edit) -> bool:
-    return first.span.overlaps(second.span) or first.span.start == second.span.start
 
 
 def _read_pairs(path: Path) -> list[Pair]:

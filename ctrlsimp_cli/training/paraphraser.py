@@ -56,7 +56,7 @@ def train_paraphraser(
     plan = plan_batches(examples, recipe.batch_size, recipe.epochs, rng)[: recipe.most_steps]
 
     network = _network(base_folder, recipe, start).to(device)
-    in_bfloat16 = _has_fast_bfloat16(device)
+    in_bfloat16 = has_fast_bfloat16(device)
     if in_bfloat16:
         network.store_frozen_as(torch.bfloat16)
     autocast = torch.autocast(device, torch.bfloat16, enabled=in_bfloat16)
@@ -121,7 +121,7 @@ def read_checkpoint(path: Path) -> dict[str, Any]:
         ) from error
 
 
-def _has_fast_bfloat16(device: str) -> bool:
+def has_fast_bfloat16(device: str) -> bool:
     """Native bfloat16 trains two to three times as fast as fp32; emulated, it is far slower."""
     if device == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))

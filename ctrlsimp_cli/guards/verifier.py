@@ -1,0 +1,107 @@
+"""Give each edit of a sentence its chances of being awkward or wrong."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ctrlsimp_cli.guards.reading import Row, lay_out, stack
+from ctrlsimp_cli.runtime.batching import run_in_batches
+from ctrlsimp_cli.runtime.model_folder import ADAPTER, FITTING, READER, ModelFolder
+from ctrlsimp_cli.runtime.reader import Reader
+
+_BATCH_TOKENS = {"cpu": 512, "cuda": 32768}
+
+Floats = NDArray[np.float32]
+
+
+class Version(NamedTuple):
+    """A sentence with one change made."""
+
+    text: str
+    is_proposed: bool = False  # by the paraphraser, which is evidence of its own
+    is_split: bool = False
+
+
+class Verdict(NamedTuple):
+    awkward: float
+    wrong: float
+    wanted: float  # the chance that a plain-language writer would make this very edit
+
+    @property
+    def risk(self) -> float:
+        return self.awkward + self.wrong
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """A logistic regression from `evidence` to good, awkward and wrong, for one paraphraser."""
+
+    models: str  # the digest of the two adapters that it was fitted to
+    weights: list[list[float]]
+
+    @classmethod
+    def of(cls, model: ModelFolder) -> Self | None:
+        """None if the folder has no verifier, or one that was fitted to another paraphraser."""
+        if FITTING not in model.sha256:
+            return None
+        fitting = cls(**json.loads(model.file(FITTING).read_bytes()))
+        return fitting if fitting.models == cls.digest(model) else None
+
+    @staticmethod
+    def digest(model: ModelFolder) -> str:
+        return model.digest([ADAPTER, READER])
+
+
+class Verifier:
+    def __init__(self, reader: Reader, fitting: Fitting, threads: int) -> None:
+        self.reader, self._threads = reader, threads
+        self._weights = np.array(fitting.weights, np.float32)
+
+    def judge(
+        self, sources: Sequence[str], versions: Sequence[Sequence[Version]]
+    ) -> list[list[Verdict]]:
+        """A verdict on each version of each source. No verdict depends on the other versions."""
+        logits = read(self.reader, sources, versions, self._threads)
+        flat = [version for own in versions for version in own]
+        chances = softmax(evidence(logits, flat) @ self._weights)
+        wanted = softmax(logits[:, 3:])[:, 0]
+        verdicts = map(Verdict, chances[:, 1].tolist(), chances[:, 2].tolist(), wanted.tolist())
+        return [[next(verdicts) for _ in own] for own in versions]
+
+
+def read(
+    reader: Reader, sources: Sequence[str], versions: Sequence[Sequence[Version]], threads: int
+) -> Floats:
+    """The logits of all the versions in order, [N, 6]: three verdicts and three choices."""
+    encode = reader.tokenizer.encode
+    rows: list[Row] = []
+    for source, own in zip(sources, versions, strict=True):
+        if own:
+            ids = [encode(" ".join(text.split())).ids for text in (source, *(v.text for v in own))]
+            rows += lay_out(ids[0], ids[1:])
+
+    def run(batch: list[int]) -> list[Floats]:
+        logits = reader.read(stack([rows[index] for index in batch]))
+        return [found[: rows[index].edits] for found, index in zip(logits, batch, strict=True)]
+
+    device, lengths = reader.device.kind, [len(row.tokens) for row in rows]
+    found = run_in_batches(
+        lengths, run, device=device, threads=threads, tokens=_BATCH_TOKENS[device]
+    )
+    return np.concatenate([np.zeros((0, 6), np.float32), *found])
+
+
+def evidence(logits: Floats, versions: Sequence[Version]) -> Floats:
+    """[N, 7]. The layout is part of the model format."""
+    marks = np.array([(v.is_proposed, v.is_split, 1) for v in versions], np.float32).reshape(-1, 3)
+    return np.hstack([logits[:, 1:3] - logits[:, :1], logits[:, 4:6] - logits[:, 3:4], marks])
+
+
+def softmax(logits: Floats) -> Floats:
+    powers: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
+    powers /= powers.sum(axis=1, keepdims=True)
+    return powers
