@@ -1,10 +1,11 @@
 """Join the labels in this folder to the sentences that they point at."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ctrlsimp_cli.documents.corpus import read_lines
+from ctrlsimp_cli.edits import Edit, Span
 
 HERE = Path(__file__).parent
 CORPORA = {
@@ -13,6 +14,7 @@ CORPORA = {
     "j": "judged/edits.tsv",
     "p": "train/plain.tsv",
 }
+WRITTEN = [f"written_edits.{number}.tsv" for number in (1, 2, 3)]
 _MARKED_EDIT = re.compile(r"\[([^\[\]]+?) =>\s?([^\[\]]*)\]")
 
 Row = Sequence[str]
@@ -42,3 +44,13 @@ def lexicon_edits() -> Iterator[Row]:
         for match in _MARKED_EDIT.finditer(line):
             start = len(_MARKED_EDIT.sub(r"\1", line[: match.start()]))
             yield source, str(start), str(start + len(match[1])), match[2], "good"
+
+
+def edits_of(cells: Row) -> list[Edit]:
+    """From cells of a start, an end and new text, for each edit in turn."""
+    triples = zip(cells[::3], cells[1::3], cells[2::3], strict=False)
+    return [Edit(Span(int(start), int(end)), (new,)) for start, end, new in triples]
+
+
+def write(path: Path, rows: Iterable[Row]) -> None:
+    path.write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")

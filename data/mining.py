@@ -2,18 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
-from corpora import Row
+from corpora import Row, cells
 
-from ctrlsimp_cli.edits import Span
+from ctrlsimp_cli.edits import Group, Span
 from ctrlsimp_cli.paraphrasing.forms import other_forms
-from ctrlsimp_cli.paraphrasing.phrases import PhraseTable, key_of
+from ctrlsimp_cli.paraphrasing.phrases import PhraseTable, key_of, substitution
+from ctrlsimp_cli.runtime.model_folder import LEXICON, shipped_folder
 from ctrlsimp_cli.words import WORD
 
 _LONGEST = 7  # words and marks
 _SMALLEST_SHARE = 0.03  # of the phrase's occurrences
 _WORDINGS = 4
+_IS_WORDS = re.compile(r"[a-z' -]+")
 _ARTICLE = re.compile(r"an? ", re.IGNORECASE)
 
 
@@ -35,9 +38,7 @@ class Mine:
     """`listed` pairs count as if they were written twice, and other forms as half of once."""
 
     def __init__(self, written: Sequence[Row], listed: Iterable[tuple[str, str]]) -> None:
-        self.counts: defaultdict[str, defaultdict[str, float]] = defaultdict(
-            lambda: defaultdict(float)
-        )
+        self.counts: defaultdict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         for pair in filter(None, map(pair_of, written)):
             self.counts[pair[0]][pair[1]] += 1
         self._listed = {(key_of(old), new) for old, new in listed}
@@ -58,3 +59,17 @@ class Mine:
         least = max(_SMALLEST_SHARE * self._seen[old], 0.5)
         good = (n for n, c in counts.items() if c >= least or (c > 0 and (old, n) in self._listed))
         return sorted(good, key=lambda new: -counts[new])[:_WORDINGS]
+
+    def edits(self, source: str, own: Sequence[tuple[str, str] | None] = ()) -> list[Group]:
+        found = self.table.find(source)
+        return [
+            (substitution(source, at, n),) for at, old in found for n in self.wordings(old, own)
+        ]
+
+
+def listed_pairs(data: Path) -> Iterator[tuple[str, str]]:
+    """Those of our lexicon and of plainlanguage.gov's list."""
+    for path in (shipped_folder() / LEXICON, data / "lexicon/plainlanguage.tsv"):
+        for old, *_, news in cells(path):
+            wordings = (new.strip() for new in re.split("[|,]", news))
+            yield from ((old, new) for new in wordings if _IS_WORDS.fullmatch(new))

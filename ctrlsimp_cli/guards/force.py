@@ -1,4 +1,4 @@
-"""Limits, conditions, duties, hedges and attribution may change their words, but not their force."""
+"""Limits, conditions, duties, hedges and attribution may change their words, not their force."""
 
 import re
 from collections.abc import Sequence

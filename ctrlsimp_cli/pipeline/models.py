@@ -15,7 +15,7 @@ from ctrlsimp_cli.paraphrasing.suggestions import Suggestions
 from ctrlsimp_cli.pipeline.options import Risk
 from ctrlsimp_cli.ranking.ranker import Ranker
 from ctrlsimp_cli.runtime.devices import choose_device, usable_cores
-from ctrlsimp_cli.runtime.model_folder import RANKER, ModelFolder, graph_file
+from ctrlsimp_cli.runtime.model_folder import RANKER, ModelFolder, graph_file, shipped_folder
 from ctrlsimp_cli.runtime.network import Network
 from ctrlsimp_cli.runtime.parser import load_parser
 from ctrlsimp_cli.runtime.reader import Reader
@@ -83,6 +83,8 @@ class Models:
     def verifier(self) -> Verifier | None:
         if fitting := Fitting.of(self.folder):
             return Verifier(self.reader, fitting, self.threads)
+        if self.folder.path == shipped_folder():
+            return None
         self.notices.append(
             f"{self.folder.path}: no verifier was fitted to this model, so only the lexicon's "
             "edits and the rules' splits are made. For more, run `ctrlsimp-model export` again."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from string import capwords
 
 from ctrlsimp_cli.edits import Edit, Span
 from ctrlsimp_cli.paraphrasing.forms import other_forms, plural_of
@@ -23,11 +24,6 @@ class Terms:
         edits: list[Edit] = []
         kept = self.kept(text)
         for span, new in _uses(self._replaced, text):
-            old = span.of(text)
-            if new.islower() and len(old) > 1 and old.isupper():
-                new = new.upper()
-            elif new.islower() and old[0].isupper():
-                new = new.title() if old.istitle() and " " in old else new[0].upper() + new[1:]
             edit = substitution(text, span, new)
             taken = [*protected, *(other.span for other in edits)]
             taken += (other for other in kept if other.length >= span.length)
@@ -60,4 +56,13 @@ def _uses(table: PhraseTable[tuple[str, str]], text: str) -> Iterator[tuple[Span
     for span, (old, new) in table.find(text):
         found = span.of(text)
         if not old.removesuffix("s").isupper() or found.replace("’", "'") == old:
-            yield span, new.replace("'", "’") if "’" in found else new
+            new = new.replace("'", "’") if "’" in found else new
+            yield span, _cased_like(found, new) if old.islower() and new.islower() else new
+
+
+def _cased_like(found: str, new: str) -> str:
+    if len(found) > 1 and found.isupper():
+        return new.upper()
+    if found.istitle() and " " in found:
+        return capwords(new)
+    return new[0].upper() + new[1:] if found[0].isupper() else new

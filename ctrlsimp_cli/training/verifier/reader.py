@@ -30,7 +30,7 @@ class Reader(nn.Module):
     def __init__(self, base_folder: Path) -> None:
         super().__init__()
         self.encoder: Any = adapted_bart(base_folder, _RANK).encoder
-        width = self.encoder.config.d_model
+        width = HEADS * HEAD_WIDTH
         self.roles = nn.Parameter(torch.zeros(len(Role), width))
         # Added to the attention from a token of one role to one in each view. At first, the new
         # words stand in place of the old for most heads, and the summary looks at both.
