@@ -24,6 +24,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
@@ -34,5 +35,5 @@ $(BIN)/uv:
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/uv
-	$(INSTALL) --editable ".[train,ray,dev]"
+	$(INSTALL) --editable ".[bench,ray,dev]"
 	touch $@ .venv/.run

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ctrlsimp_cli.documents.corpus import read_lines
-from ctrlsimp_cli.edits import Edit, Span
+from ctrlsimp_cli.edits import Edit, Span, apply_edits
 
 HERE = Path(__file__).parent
 CORPORA = {
@@ -22,6 +22,7 @@ Row = Sequence[str]
 
 class Labels:
     def __init__(self, data: Path) -> None:
+        self._data = data
         self.sentences = {
             f"{letter}{number}": line.split("\t")[0]
             for letter, name in CORPORA.items()
@@ -32,6 +33,18 @@ class Labels:
         """The files' rows, each with its sentence in the first cell."""
         rows = (row for name in names for row in cells(HERE / name))
         return [[self.sentences[place], *rest] for place, *rest in rows]
+
+    def verdicts(self, *names: str) -> list[Row]:
+        """Each sentence, the same with its edit or split made, and the verdict."""
+        return [(s, apply_edits(s, edits_of(rest)), verdict) for s, verdict, *rest in self(*names)]
+
+    def early_verdicts(self) -> list[Row]:
+        """The same, from the files that have the verdict last."""
+        rows = [
+            *cells(self._data / CORPORA["j"]),
+            *self("judged_edits.1.tsv", "judged_edits.2.tsv"),
+        ]
+        return [(s, apply_edits(s, edits_of(rest)), verdict) for s, *rest, verdict in rows]
 
 
 def cells(path: Path) -> list[list[str]]:

@@ -8,7 +8,9 @@ import pytest
 from hypothesis import settings
 
 from ctrlsimp_cli import Options, Simplifier
-from ctrlsimp_cli.pipeline.sentences import parse_each
+from ctrlsimp_cli.parse import parse_each
+from ctrlsimp_cli.runtime.devices import choose_device
+from ctrlsimp_cli.runtime.model_folder import ModelFolder, graph_file
 from ctrlsimp_cli.runtime.parser import load_parser
 
 ROOT = Path(__file__).parents[1]
@@ -45,6 +47,14 @@ def shared():
         return path
 
     return find
+
+
+@pytest.fixture
+def cuda():
+    device = choose_device("auto", ModelFolder.open().file(graph_file("select", "fp16")))
+    if device.kind != "cuda":
+        pytest.skip(device.why_not_cuda)
+    return device
 
 
 @pytest.fixture(scope="session")

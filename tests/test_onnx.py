@@ -8,8 +8,8 @@ from safetensors.torch import load_file
 from ctrlsimp_cli.paraphrasing.controls import Controls
 from ctrlsimp_cli.paraphrasing.decoding import decode
 from ctrlsimp_cli.runtime.base_model import fetch_base
-from ctrlsimp_cli.runtime.devices import Device, choose_device
-from ctrlsimp_cli.runtime.model_folder import ADAPTER, ModelFolder, graph_file
+from ctrlsimp_cli.runtime.devices import Device
+from ctrlsimp_cli.runtime.model_folder import ADAPTER, ModelFolder
 from ctrlsimp_cli.runtime.network import Network
 from ctrlsimp_cli.runtime.tokens import END, load_tokenizer, pad_rows
 from ctrlsimp_cli.training.network import ParaphraserNetwork
@@ -41,14 +41,6 @@ def reference():
     with torch.no_grad():
         states, _ = network(*map(torch.from_numpy, (source, controls, target, gate)))
         return source, controls, target, gate, (states @ network.embeddings.T).numpy()
-
-
-@pytest.fixture
-def cuda():
-    device = choose_device("auto", ModelFolder.open().file(graph_file("select", "fp16")))
-    if device.kind != "cuda":
-        pytest.skip(device.why_not_cuda)
-    return device
 
 
 def onnx_logits(device, source, controls, target, gate):

@@ -4,6 +4,7 @@ import io
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pexpect
@@ -20,13 +21,16 @@ HARD = "The repairs will commence on 3 March and will take approximately two wee
 
 def test_each_line_is_answered_before_the_next_and_ctrl_c_ends_quietly():
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen([PROGRAM, "--lines"], **pipes, text=True, bufsize=1) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(
+        [PROGRAM, "--lines"], **pipes, text=True, bufsize=1, preexec_fn=heed
+    ) as process:
         answers = []
         for line in (HARD, "", "42"):
             process.stdin.write(f"{line}\n")
             answers.append(process.stdout.readline())
         process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read()) == (130, "")
+        assert (process.wait(60), process.stderr.read()) == (130, "")
     assert "commence" not in answers[0]
     assert answers[1:] == ["\n", "42\n"]
 

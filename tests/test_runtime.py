@@ -108,9 +108,9 @@ def test_a_failed_download_says_what_to_do(command, tmp_path, refusing_server, m
 
 
 @pytest.mark.slow
-def test_after_a_first_download_no_network_is_needed(command, tmp_path, refusing_server):
-    cache = str(tmp_path / "cache")
-    assert command("ctrlsimp-model", "download", CTRLSIMP_CACHE=cache).returncode == 0
+def test_a_downloaded_folder_serves_a_machine_with_no_network(command, tmp_path, refusing_server):
+    assert command("ctrlsimp-model", "download", "-o", tmp_path / "here").returncode == 0
+    cache = str((tmp_path / "here").rename(tmp_path / "there"))
     result = command(
         "ctrlsimp",
         stdin=HARD,

@@ -3,12 +3,13 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
 
 from ctrlsimp_cli.paraphrasing.controls import Controls
 from ctrlsimp_cli.paraphrasing.lexicon import read_lexicon
 from ctrlsimp_cli.runtime.base_model import fetch_base
 from ctrlsimp_cli.runtime.devices import open_session
-from ctrlsimp_cli.runtime.model_folder import BART_BASE, RANKER, ModelFolder
+from ctrlsimp_cli.runtime.model_folder import BART_BASE, RANKER, READER, ModelFolder
 from ctrlsimp_cli.training.attested import attested_table
 from ctrlsimp_cli.training.examples import copied_characters
 from ctrlsimp_cli.training.pairs import Corpus, Pair
@@ -139,3 +140,24 @@ def test_a_house_style_on_top_of_the_shipped_adapter(command, tmp_path):
     mine, shipped = ModelFolder.open(tmp_path / "mine"), ModelFolder.open()
     assert mine.sha256[RANKER] == shipped.sha256[RANKER]
     assert read_lexicon(mine) == read_lexicon(shipped) | {(("commence",), ("launch",))}
+
+
+@pytest.mark.slow
+def test_the_verifier_can_be_trained(command, tmp_path):
+    verdicts = {"start": "good", "stop": "wrong", "begin of": "awkward"}
+    rows = (
+        f"{s}\t{s.replace('commence', w)}\t{v}\n" for s, _ in PAIRS for w, v in verdicts.items()
+    )
+    (tmp_path / "cases.tsv").write_text("".join(rows))
+    arguments = "train-verifier cases.tsv --run run --epochs 2"
+    assert command("ctrlsimp-model", *arguments.split(), cwd=tmp_path).returncode == 0
+    trained, shipped = (
+        load_file(tmp_path / "run" / READER),
+        load_file(ModelFolder.open().file(READER)),
+    )
+    assert trained.keys() == shipped.keys()
+    assert trained["encoder.layers.0.fc1.up"].abs().max() > 0
+
+    (tmp_path / "cases.tsv").write_text("A sentence.\tAnother.\tfine\n")
+    refused = command("ctrlsimp-model", *arguments.split(), cwd=tmp_path)
+    assert (refused.returncode, b"cases.tsv:1: expected" in refused.stderr) == (3, True)

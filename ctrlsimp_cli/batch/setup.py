@@ -2,15 +2,15 @@
 
 import hashlib
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from ctrlsimp_cli.errors import UsageError
 from ctrlsimp_cli.pipeline.options import Options
-from ctrlsimp_cli.runtime.model_folder import ModelFolder
+from ctrlsimp_cli.runtime.model_folder import ModelFolder, graph_file
 
 if TYPE_CHECKING:
     from ctrlsimp_cli.pipeline.simplifier import Simplifier
@@ -43,6 +43,13 @@ class Setup:
 
     def folder(self) -> ModelFolder:
         return ModelFolder.open(self.model)
+
+    def resolved(self) -> Self:
+        """With the device and the threads that a run would choose."""
+        from ctrlsimp_cli.runtime.devices import choose_device, default_threads
+
+        device = choose_device(self.device, self.folder().file(graph_file("select", "fp16")))
+        return replace(self, device=device.kind, threads=self.threads or default_threads())
 
     def installation(self) -> tuple[object, ...]:
         """Changes with our code, its libraries, the parser or DisSim, and loads none of them."""

@@ -127,7 +127,7 @@ Device = Annotated[str, _DEVICE]
 AnyDevice = Annotated[str | None, _DEVICE]
 Threads = Annotated[
     int | None,
-    Option(metavar="N", help="CPU threads; by default up to 4.", rich_help_panel=_WHERE),
+    Option(metavar="N", help="CPU threads; by default up to 8.", rich_help_panel=_WHERE),
 ]
 Model = Annotated[
     Path | None,

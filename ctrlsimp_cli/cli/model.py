@@ -1,5 +1,6 @@
 """The `ctrlsimp-model` command. Each subcommand imports its models only when it runs."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -12,16 +13,35 @@ from ctrlsimp_cli.edits import Block, apply_edits
 from ctrlsimp_cli.errors import FileError
 from ctrlsimp_cli.pipeline.results import block_edits
 
-app = console.new_app("Fetch, inspect, train and score the models of ctrlsimp.")
+app = console.new_app("Fetch, inspect, train, score and time the models of ctrlsimp.")
 
 
 @app.command()
-def download(device: flags.Device = "auto", model: flags.Model = None) -> None:
+def download(
+    device: flags.Device = "auto",
+    model: flags.Model = None,
+    output: Annotated[
+        Path | None,
+        Option(
+            "-o",
+            "--output",
+            metavar="DIR",
+            help="Fill this folder for another machine, with or without a GPU, instead.",
+        ),
+    ] = None,
+) -> None:
     """Fetch and assemble the models now, so that later runs need no network."""
     console.prepare_models(quiet=False)
     from ctrlsimp_cli import Simplifier
     from ctrlsimp_cli.runtime.cache import cache_root
+    from ctrlsimp_cli.runtime.model_folder import ModelFolder
+    from ctrlsimp_cli.runtime.portable import fill_cache
 
+    if output:
+        os.environ["CTRLSIMP_CACHE"] = str(output)
+        fill_cache(ModelFolder.open(model))
+        console.say(f"Copy {output} to the other machine, and set CTRLSIMP_CACHE to it there.")
+        return
     Simplifier(device=device, model=model).load()
     console.say(f"The models are ready in {cache_root()}.")
 
@@ -44,6 +64,7 @@ def info(model: flags.Model = None) -> None:
 
 
 app.command()(training.train)
+app.command()(training.train_verifier)
 app.command()(training.export)
 
 
@@ -108,6 +129,34 @@ def evaluate(
     for name, value in (scores.score(rows, texts) | scores.paper_row(rows, texts)).items():
         typer.echo(f"{name:<11}{value:6.2f}")
     typer.echo(f"signature: {len(rows)} rows; {sari.SIGNATURE}; {system}")
+
+
+@app.command()
+def bench(
+    sentences_file: Annotated[
+        Path, Argument(metavar="FILE", help="One sentence a line. What follows a tab is ignored.")
+    ],
+    count: Annotated[int, Option(min=1, help="How many of its sentences to take.")] = 600,
+    rounds: Annotated[int, Option(min=1)] = 3,
+    transformers: Annotated[bool, Option(help="Also time this rival, by far the slowest.")] = True,
+    device: flags.Device = "auto",
+    threads: flags.Threads = None,
+    model: flags.Model = None,
+) -> None:
+    """Time ctrlsimp, by stage, beside transformers and CTranslate2. Needs an idle machine."""
+    from ctrlsimp_cli.batch.setup import Setup
+    from ctrlsimp_cli.bench.contest import contest
+
+    lines = (line.split("\t")[0].strip() for line in read_lines(sentences_file))
+    sentences = list(dict.fromkeys(filter(None, lines)))[:count]
+    console.configure_downloads(quiet=False)
+    setup = Setup(device=device, threads=threads, model=model).resolved()
+    length = sum(len(sentence.split()) for sentence in sentences) / len(sentences)
+    typer.echo(
+        f"{len(sentences)} sentences of {length:.0f} words; {setup.device}, {setup.threads} threads"
+    )
+    for line in contest(sentences, setup, rounds, with_transformers=transformers):
+        typer.echo(line)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""The `train` and `export` subcommands, which need the `train` extra."""
+"""The subcommands that need the `train` extra."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -93,6 +93,35 @@ def train(
                     )
 
             train_paraphraser(corpus, base, run, recipe, report, origin)
+    console.say(f"Trained. Next: ctrlsimp-model export {run} -o DIR")
+
+
+def train_verifier(
+    cases_file: Annotated[
+        Path,
+        Argument(
+            metavar="CASES", help="Rows of a sentence, the same with one edit, and a verdict."
+        ),
+    ],
+    run: Annotated[
+        Path, Option(metavar="DIR", help="The folder of `train`, from which `export` takes it.")
+    ] = Path("runs/default"),
+    epochs: Annotated[int, Option(min=1)] = 1,
+    seed: int = 0,
+) -> None:
+    """Train the verifier's network, on CUDA where torch finds it."""
+    from ctrlsimp_cli.runtime.model_folder import BART_BASE
+    from ctrlsimp_cli.training.verifier.cases import read_cases
+
+    cases = read_cases(cases_file)
+    with _training_tools(run):
+        from ctrlsimp_cli.runtime.base_model import fetch_base
+        from ctrlsimp_cli.training.verifier.run import train_verifier
+
+        run.mkdir(parents=True, exist_ok=True)
+        base = fetch_base(BART_BASE)
+        with console.progress_bar("Verifier") as progress:
+            train_verifier(cases, base, run, epochs=epochs, seed=seed, progress=progress)
     console.say(f"Trained. Next: ctrlsimp-model export {run} -o DIR")
 
 

@@ -1,6 +1,7 @@
 """Limits, conditions, duties, hedges and attribution may change their words, not their force."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from ctrlsimp_cli.edits import Edit, Span, apply_edits
@@ -94,8 +95,8 @@ def shifts_force(source: str, edits: Sequence[Edit]) -> str | None:
     """Why the edits say more or less than the source, or None."""
     output = apply_edits(source, edits)
     old, new = [edit.span for edit in edits], _places(source, edits)
-    gained = len(_NEGATION.findall(output)) - len(_NEGATION.findall(source))
-    if gained < 0 or gained > _count(_IMPLIED_NEGATION, source, old):
+    before, after = (Counter(_NEGATION.findall(text.lower())) for text in (source, output))
+    if before - after or (after - before).total() > _count(_IMPLIED_NEGATION, source, old):
         return "it changes a negation"
     for name, (has, may_have) in _PATTERNS.items():
         is_lost = _count(has, source, old) and not _count(may_have, output, new)

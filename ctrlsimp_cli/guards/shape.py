@@ -14,11 +14,14 @@ _LENGTH_RATIOS = (0.7, 1.3)
 _FREE_WORDS = 4  # a short sentence may always lose or gain this many
 
 
-def misshapes(source: str, accepted: Sequence[Edit], edits: Sequence[Edit]) -> str | None:
+def misshapes(
+    source: str, accepted: Sequence[Edit], edits: Sequence[Edit], *, any_length: bool = False
+) -> str | None:
     """Why `edits` may not join the sentence's `accepted` ones, or None."""
     before, after = (words(apply_edits(source, made)) for made in (accepted, [*accepted, *edits]))
     length, (low, high) = len(words(source)), _LENGTH_RATIOS
-    if abs(len(after) - length) > _FREE_WORDS and not low <= len(after) / max(length, 1) <= high:
+    is_free = any_length or abs(len(after) - length) <= _FREE_WORDS
+    if not (is_free or low <= len(after) / max(length, 1) <= high):
         return "it changes the length too much"
     is_repeated = _swaps(source, edits) <= _swaps(source, accepted)  # as the source repeats itself
     if _repeats(after) - _repeats(before) and not is_repeated:

@@ -1,6 +1,7 @@
 """The fixed checks on a split that no rule made: it may change only the joint."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from ctrlsimp_cli.words import is_negation, words
 
@@ -19,6 +20,15 @@ _FILLERS = _LINKS | frozenset(
     "we will would you contrast meanwhile another idea purpose latter doing".split()
 )
 _IRREGULAR = 1  # words that may go and come in another form, as "leading" and "led" do
+
+
+def is_joinery(source: str, old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether `new` in place of `old` only mends the grammar, and rewords nothing."""
+    stems = {word[:_STEM] for word in words(source)}
+    come = {word[:_STEM] for word in new}
+    lost = (w for w in old if w.isalnum() and w not in _LINKS and w[:_STEM] not in come)
+    gained = (w for w in new if w.isalnum() and w not in _FILLERS and w[:_STEM] not in stems)
+    return not any(lost) and not any(gained)
 
 
 def changes_more_than_the_joint(source: str, split: str) -> bool:

@@ -8,7 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ctrlsimp_cli.guards.priors import Priors
 from ctrlsimp_cli.guards.reading import Row, lay_out, stack
+from ctrlsimp_cli.paraphrasing.alignment import phrase_of
 from ctrlsimp_cli.runtime.batching import run_in_batches
 from ctrlsimp_cli.runtime.model_folder import ADAPTER, FITTING, READER, ModelFolder
 from ctrlsimp_cli.runtime.reader import Reader
@@ -22,18 +24,22 @@ class Version(NamedTuple):
     """A sentence with one change made."""
 
     text: str
-    is_proposed: bool = False  # by the paraphraser, which is evidence of its own
+    is_proposed: bool = False  # a rewording of the paraphraser's, which is evidence of its own
     is_split: bool = False
 
 
 class Verdict(NamedTuple):
     awkward: float
     wrong: float
-    wanted: float  # the chance that a plain-language writer would make this very edit
 
     @property
     def risk(self) -> float:
         return self.awkward + self.wrong
+
+    def blurred(self, chance: float) -> Self:
+        """With a further, independent chance of being wrong."""
+        wrong = self.wrong + chance * (1 - self.wrong)
+        return self._replace(awkward=self.awkward * (1 - chance), wrong=wrong)
 
 
 @dataclass(frozen=True)
@@ -57,26 +63,24 @@ class Fitting:
 
 
 class Verifier:
-    def __init__(self, reader: Reader, fitting: Fitting, threads: int) -> None:
-        self.reader, self._threads = reader, threads
+    def __init__(self, reader: Reader, priors: Priors, fitting: Fitting, threads: int) -> None:
+        self._reader, self._priors, self._threads = reader, priors, threads
         self._weights = np.array(fitting.weights, np.float32)
 
     def judge(
         self, sources: Sequence[str], versions: Sequence[Sequence[Version]]
     ) -> list[list[Verdict]]:
         """A verdict on each version of each source. No verdict depends on the other versions."""
-        logits = read(self.reader, sources, versions, self._threads)
-        flat = [version for own in versions for version in own]
-        chances = softmax(evidence(logits, flat) @ self._weights)
-        wanted = softmax(logits[:, 3:])[:, 0]
-        verdicts = map(Verdict, chances[:, 1].tolist(), chances[:, 2].tolist(), wanted.tolist())
+        logits = read(self._reader, sources, versions, self._threads)
+        chances = softmax(evidence(logits, sources, versions, self._priors) @ self._weights)
+        verdicts = map(Verdict, chances[:, 1].tolist(), chances[:, 2].tolist())
         return [[next(verdicts) for _ in own] for own in versions]
 
 
 def read(
     reader: Reader, sources: Sequence[str], versions: Sequence[Sequence[Version]], threads: int
 ) -> Floats:
-    """The logits of all the versions in order, [N, 6]: three verdicts and three choices."""
+    """The logits of all the versions in order, [N, 3]: good, awkward and wrong."""
     encode = reader.tokenizer.encode
     rows: list[Row] = []
     for source, own in zip(sources, versions, strict=True):
@@ -92,13 +96,19 @@ def read(
     found = run_in_batches(
         lengths, run, device=device, threads=threads, tokens=_BATCH_TOKENS[device]
     )
-    return np.concatenate([np.zeros((0, 6), np.float32), *found])
+    return np.concatenate([np.zeros((0, 3), np.float32), *found])
 
 
-def evidence(logits: Floats, versions: Sequence[Version]) -> Floats:
-    """[N, 7]. The layout is part of the model format."""
-    marks = np.array([(v.is_proposed, v.is_split, 1) for v in versions], np.float32).reshape(-1, 3)
-    return np.hstack([logits[:, 1:3] - logits[:, :1], logits[:, 4:6] - logits[:, 3:4], marks])
+def evidence(
+    logits: Floats, sources: Sequence[str], versions: Sequence[Sequence[Version]], priors: Priors
+) -> Floats:
+    """[N, 8]. The layout is part of the model format."""
+    marks = [
+        (*priors.features(source, phrase_of(v.text)), v.is_proposed, v.is_split, 1)
+        for source, own in zip(map(phrase_of, sources), versions, strict=True)
+        for v in own
+    ]
+    return np.hstack([logits[:, 1:] - logits[:, :1], np.array(marks, np.float32).reshape(-1, 6)])
 
 
 def softmax(logits: Floats) -> Floats:

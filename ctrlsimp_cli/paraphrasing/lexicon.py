@@ -13,13 +13,13 @@ def read_lexicon(model: ModelFolder, risk: str = "normal") -> Lexicon:
 
     The least risk admits class A alone. The most also admits those that were only awkward.
     """
-    unsafe = _read(model.file(UNSAFE), "wrong" if risk == "most" else None)
+    unsafe = read_pairs(model.file(UNSAFE), "wrong" if risk == "most" else None)
     if risk == "least":
-        return _read(model.file(LEXICON), "A") - unsafe
-    return (_read(model.file(LEXICON)) | _read(model.file(ATTESTED))) - unsafe
+        return read_pairs(model.file(LEXICON), "A") - unsafe
+    return (read_pairs(model.file(LEXICON)) | read_pairs(model.file(ATTESTED))) - unsafe
 
 
-def _read(path: Path, only: str | None = None) -> Lexicon:
+def read_pairs(path: Path, only: str | None = None) -> Lexicon:
     """Rows are `phrase TAB a class, count or verdict TAB replacement | replacement`."""
     rows = (row.split("\t") for row in path.read_text(encoding="utf-8").splitlines())
     return {

@@ -5,19 +5,14 @@ from typing import Self
 
 import numpy as np
 
-from ctrlsimp_cli.guards.verifier import Verdict
 from ctrlsimp_cli.pipeline.options import Options
 
-_AWKWARD = 0.5  # of a wrong edit
-# The cost that a rewording of gain 1 may have, by the copy ratio. Below the first it grows no more.
-_BY_COPY = {0.6: 0.2, 0.8: 0.06, 0.9: 0.04, 1.0: 0.0}
-_BY_RISK = {"least": 0.5, "normal": 1.0, "most": 1.6}
-_SPLIT = {"least": 0.04, "normal": 0.15, "most": 0.25}
-_FOCUSED = 1.6  # times as much for a split, where splits are what was asked for
-
-
-def cost(verdict: Verdict) -> float:
-    return verdict.wrong + _AWKWARD * verdict.awkward
+# The risk that a rewording of gain 1 may have, by the copy ratio. Below the first it grows no more.
+_BY_COPY = {0.6: 0.19, 0.8: 0.11, 0.9: 0.08, 1.0: 0.0}
+_BY_RISK = {"least": 0.55, "normal": 1.0, "most": 1.2}
+_SPLIT = {"least": 0.05, "normal": 0.12, "most": 0.2}
+_FOCUSED = 2.0  # times as much for a split, where splits are what was asked for
+_PROVEN = 3.0  # times as much for a split that has also passed the rules' own checks
 
 
 @dataclass(frozen=True)
@@ -34,3 +29,6 @@ class Allowance:
 
     def for_rewording(self, gain: float) -> float:
         return self.rewording * float(np.sqrt(gain))
+
+    def for_split(self, *, is_proven: bool) -> float:
+        return self.split * (_PROVEN if is_proven else 1)

@@ -6,6 +6,8 @@ from pathlib import Path
 from spacy.language import Language
 
 from ctrlsimp_cli.errors import UsageError
+from ctrlsimp_cli.guards.priors import Priors
+from ctrlsimp_cli.guards.ratings import Ratings
 from ctrlsimp_cli.guards.verifier import Fitting, Verifier
 from ctrlsimp_cli.guards.vocabulary import Vocabulary
 from ctrlsimp_cli.paraphrasing.calibration import Calibration
@@ -14,14 +16,12 @@ from ctrlsimp_cli.paraphrasing.paraphraser import Paraphraser
 from ctrlsimp_cli.paraphrasing.suggestions import Suggestions
 from ctrlsimp_cli.pipeline.options import Risk
 from ctrlsimp_cli.ranking.ranker import Ranker
-from ctrlsimp_cli.runtime.devices import choose_device, usable_cores
-from ctrlsimp_cli.runtime.model_folder import RANKER, ModelFolder, graph_file, shipped_folder
+from ctrlsimp_cli.runtime.devices import choose_device, default_threads
+from ctrlsimp_cli.runtime.model_folder import RANKER, ModelFolder, graph_file
 from ctrlsimp_cli.runtime.network import Network
 from ctrlsimp_cli.runtime.parser import load_parser
 from ctrlsimp_cli.runtime.reader import Reader
 from ctrlsimp_cli.splitting.dissim import DisSim
-
-_MOST_DEFAULT_THREADS = 4  # each thread holds a batch of its own, and so adds to the memory
 
 
 class Models:
@@ -41,7 +41,7 @@ class Models:
             raise UsageError(f"--threads must be 1 or more, not {threads}.")
         self.folder = ModelFolder.open(None if model is None else Path(model))
         self.device = choose_device(device, self.folder.file(graph_file("select", "fp16")))
-        self.threads = threads or min(usable_cores(), _MOST_DEFAULT_THREADS)
+        self.threads = threads or default_threads()
         self._spacy_model, self._offline, self._dissim_jar = spacy_model, offline, dissim_jar
         self._lexicons: dict[Risk, Lexicon] = {}
         self.notices: list[str] = []  # what the user should be told once
@@ -82,14 +82,16 @@ class Models:
     @cached_property
     def verifier(self) -> Verifier | None:
         if fitting := Fitting.of(self.folder):
-            return Verifier(self.reader, fitting, self.threads)
-        if self.folder.path == shipped_folder():
-            return None
+            return Verifier(self.reader, Priors.of(self.folder), fitting, self.threads)
         self.notices.append(
             f"{self.folder.path}: no verifier was fitted to this model, so only the lexicon's "
             "edits and the rules' splits are made. For more, run `ctrlsimp-model export` again."
         )
         return None
+
+    @cached_property
+    def ratings(self) -> Ratings:
+        return Ratings.of(self.folder)
 
     @cached_property
     def suggestions(self) -> Suggestions:

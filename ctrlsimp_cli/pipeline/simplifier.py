@@ -56,11 +56,10 @@ class Simplifier:
         if options.splitter == "dissim":
             _ = self._models.dissim  # first, so that a missing jar or Java costs no download
         _ = self._models.parser
-        verifies = (
-            options.guards and (options.split or options.paraphrase) and self._models.verifier
-        )
+        if options.guards and (options.split or options.paraphrase):
+            _ = self._models.verifier
         splits_neurally = options.focus or options.beam > 1 or options.risk == "most"
-        if options.paraphrase or splits_neurally or verifies:
+        if options.paraphrase or splits_neurally:
             _ = self._models.paraphraser
 
     @property

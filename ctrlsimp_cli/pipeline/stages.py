@@ -7,11 +7,11 @@ from spacy.tokens import Span as Tokens
 
 from ctrlsimp_cli.edits import Edit, Span
 from ctrlsimp_cli.guards.language import is_foreign
+from ctrlsimp_cli.parse import parse_each
 from ctrlsimp_cli.pipeline.context import Sentence
 from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.pipeline.options import Options
 from ctrlsimp_cli.pipeline.results import NOT_ENGLISH, TOO_LONG, UNFINISHED, Change, SentenceResult
-from ctrlsimp_cli.pipeline.sentences import parse_each
 from ctrlsimp_cli.pipeline.structure import restructure
 from ctrlsimp_cli.pipeline.terms import Terms, terms_of
 from ctrlsimp_cli.pipeline.wording import Part, reword

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ctrlsimp_cli.guards.verifier import Verifier, Version
-from ctrlsimp_cli.pipeline.allowance import Allowance, cost
+from ctrlsimp_cli.pipeline.allowance import Allowance
 from ctrlsimp_cli.pipeline.context import Sentence
 from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.pipeline.options import Options
@@ -12,6 +12,7 @@ from ctrlsimp_cli.pipeline.terms import terms_of
 from ctrlsimp_cli.splitting.candidates import Candidate, rule_candidates
 from ctrlsimp_cli.splitting.dissim.candidates import dissim_candidates
 from ctrlsimp_cli.splitting.draft import Draft
+from ctrlsimp_cli.splitting.links import LINK_SPLIT, link_candidates
 from ctrlsimp_cli.splitting.neural import NEURAL_SPLIT, neural_candidates
 from ctrlsimp_cli.splitting.tree import SHORT_SENTENCE, Wanted
 from ctrlsimp_cli.words import length_ratio, words
@@ -20,7 +21,8 @@ _LONGEST_SENTENCE = 200  # words and marks; the parser is lost long before that
 # Over so many words, any split that the verifier admits beats none. With the least risk, a
 # shorter sentence is not cut at all.
 _LONG_SENTENCE = {"least": 25, "normal": 20, "most": 18}
-_MOST_VERIFIED = 6  # of a sentence's candidates, which come with the fewest cuts first
+_MOST_VERIFIED = 6  # of a sentence's candidates, those with the fewest cuts first
+_UNPROVEN = (LINK_SPLIT, NEURAL_SPLIT)
 _DELETED_LENGTH = 0.7  # of the source's words: what `--preset delete` asks for
 
 _Source = Callable[[Sequence[Sentence], Models, Options, bool], list[list[Candidate]]]
@@ -62,9 +64,14 @@ def _from_splitter(
 ) -> list[list[Candidate]]:
     tokens, keeps = [s.tokens for s in sentences], [s.fixed for s in sentences]
     if options.splitter == "rules":
-        last_resorts = options.focus == "split" or (to_verify and not options.delete)
-        wanted = Wanted(options.split, options.delete, last_resorts)
-        return [found[1:] for found in rule_candidates(tokens, keeps, models.parser, wanted)]
+        wanted = Wanted(options.split, options.delete, last_resorts=options.focus == "split")
+        offered = [found[1:] for found in rule_candidates(tokens, keeps, models.parser, wanted)]
+        for own, sentence, keep in zip(offered, tokens, keeps, strict=True):
+            if to_verify:
+                known = {candidate.draft.text for candidate in own}
+                linked = link_candidates(sentence, keep, models.parser)
+                own += [candidate for candidate in linked if candidate.draft.text not in known]
+        return offered
     selections = models.dissim.selections([sentence.text for sentence in tokens])
     return [
         dissim_candidates(sentence, found, keep, guards=options.guards, parser=models.parser)
@@ -75,16 +82,19 @@ def _from_splitter(
 def _from_network(
     sentences: Sequence[Sentence], models: Models, options: Options, to_verify: bool
 ) -> list[list[Candidate]]:
-    if not sentences:  # so the paraphraser is not loaded for nothing
-        return []
-    is_eager = options.beam > 1 or options.focus == "split" or options.risk == "most"
+    split = options.split and (
+        options.beam > 1 or options.focus == "split" or options.risk == "most"
+    )
+    delete = options.delete and (options.beam > 1 or options.focus == "delete")
+    if not (sentences and (split or delete)):  # so the paraphraser is not loaded for nothing
+        return [[] for _ in sentences]
     return neural_candidates(
         [sentence.tokens for sentence in sentences],
         [sentence.fixed for sentence in sentences],
         models.paraphraser,
         models.parser,
-        split=options.split and (to_verify or is_eager),
-        delete=options.delete and (options.beam > 1 or options.focus == "delete"),
+        split=split,
+        delete=delete,
         beam=options.beam,
         guards=options.guards or not options.paraphrase,  # unchecked, it rewords as it goes
         to_verify=to_verify,
@@ -95,16 +105,19 @@ def _verified(
     offered: list[list[Candidate]], verifier: Verifier, allowance: Allowance
 ) -> list[list[Candidate]]:
     """The splits that are safe enough. A deletion loses a fact by design, so it is not asked."""
-    splits = [[c for c in own if not c.deletes][:_MOST_VERIFIED] for own in offered]
+    splits = [
+        sorted((c for c in own if not c.deletes), key=lambda c: len(c.rules))[:_MOST_VERIFIED]
+        for own in offered
+    ]
     judged = verifier.judge(
         [own[0].draft.source if own else "" for own in splits],
-        [[Version(c.draft.text, NEURAL_SPLIT in c.rules, True) for c in own] for own in splits],
+        [[Version(c.draft.text, is_split=True) for c in own] for own in splits],
     )
     return [
         [
             replace(split, risk=verdict.risk)
             for split, verdict in zip(own, verdicts, strict=True)
-            if cost(verdict) <= allowance.split
+            if verdict.risk <= allowance.for_split(is_proven=split.rules[0] not in _UNPROVEN)
         ]
         + [candidate for candidate in everything if candidate.deletes]
         for everything, own, verdicts in zip(offered, splits, judged, strict=True)

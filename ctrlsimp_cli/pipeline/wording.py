@@ -5,19 +5,17 @@ from dataclasses import dataclass, replace
 
 from spacy.tokens import Span as Tokens
 
-from ctrlsimp_cli.edits import Edit, Group, Span, apply_edits, collide
+from ctrlsimp_cli.edits import Edit, Span, apply_edits, collide
 from ctrlsimp_cli.guards.checks import breaks_a_rule, damages, may_change_meaning
 from ctrlsimp_cli.guards.grammar import new_fault
 from ctrlsimp_cli.guards.shape import misshapes
 from ctrlsimp_cli.guards.verifier import Verdict, Verifier, Version
 from ctrlsimp_cli.guards.vocabulary import gain
 from ctrlsimp_cli.paraphrasing.proposals import Proposal, propose, propose_widely
-from ctrlsimp_cli.pipeline.allowance import Allowance, cost
+from ctrlsimp_cli.pipeline.allowance import Allowance
 from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.pipeline.options import Options
-from ctrlsimp_cli.pipeline.results import NO_EASIER, RIVAL, TOO_RISKY, Change
-
-_WANTED_ANYWAY = 0.3  # writers make such an edit so often that it is easier, whatever we measure
+from ctrlsimp_cli.pipeline.results import MAY_BLUR, NO_EASIER, RIVAL, TOO_RISKY, Change
 
 
 @dataclass(frozen=True)
@@ -49,21 +47,6 @@ def reword(
     ]
 
 
-def screen(part: Part, rewrites: list[str], models: Models) -> tuple[list[Proposal], list[Change]]:
-    """The proposals that pass the fixed checks, and the paraphraser's that do not."""
-    tokens, passed, overruled = part.tokens, [], []
-    for proposal in propose_widely(tokens, rewrites, models.suggestions):
-        reason = damages(tokens, proposal, part.protected)
-        reason = reason or breaks_a_rule(tokens, proposal, part.verbatim)
-        if not (reason or proposal.known):
-            reason = models.vocabulary.loses_a_word(tokens, proposal.edits)
-        if not reason:
-            passed.append(proposal)
-        elif proposal.by_model:
-            overruled.append(Change("paraphrase", proposal.edits, reason, overruled=True))
-    return passed, overruled
-
-
 def _verified(
     parts: Sequence[Part],
     rewrites: list[list[str]],
@@ -71,43 +54,65 @@ def _verified(
     verifier: Verifier,
     allowance: Allowance,
 ) -> Iterator[list[Change]]:
-    screened = [screen(part, found, models) for part, found in zip(parts, rewrites, strict=True)]
+    screened = [_screen(*both, models, allowance) for both in zip(parts, rewrites, strict=True)]
     sources = [part.tokens.text for part in parts]
     versions = [
-        [Version(apply_edits(source, proposal.edits), proposal.by_model) for proposal in passed]
-        for source, (passed, _) in zip(sources, screened, strict=True)
+        [Version(apply_edits(source, proposal.edits), proposal.by_model) for proposal in blurs]
+        for source, (blurs, _) in zip(sources, screened, strict=True)
     ]
     judged = verifier.judge(sources, versions)
-    for part, (passed, overruled), verdicts in zip(parts, screened, judged, strict=True):
-        changes = [*_choose(part, passed, verdicts, models, allowance), *overruled]
+    for part, (blurs, refused), own in zip(parts, screened, judged, strict=True):
+        verdicts = {p: verdict.blurred(blurs[p]) for p, verdict in zip(blurs, own, strict=True)}
+        changes = [*_choose(part, verdicts, models, allowance), *refused]
         yield sorted(changes, key=lambda change: change.edits[0].span)
 
 
+def _screen(
+    part: Part, rewrites: list[str], models: Models, allowance: Allowance
+) -> tuple[dict[Proposal, float], list[Change]]:
+    """The proposals worth the verifier's time, with their blur, and the paraphraser's others."""
+    tokens, blurs, refused = part.tokens, {}, []
+    for proposal in propose_widely(tokens, rewrites, models.suggestions):
+        blur = models.ratings.blur(tokens.text, proposal.edits)
+        is_precise = blur < allowance.for_rewording(gain(tokens.text, proposal.edits))
+        if not (is_precise or proposal.by_model):
+            continue
+        broken = damages(tokens, proposal, part.protected)
+        broken = broken or breaks_a_rule(tokens, proposal, part.verbatim)
+        if not (broken or proposal.known):
+            broken = models.vocabulary.loses_a_word(tokens, proposal.edits)
+        if is_precise and not broken:
+            blurs[proposal] = blur
+        elif proposal.by_model:
+            reason = broken or MAY_BLUR
+            refused.append(Change("paraphrase", proposal.edits, reason, overruled=bool(broken)))
+    return blurs, refused
+
+
 def _choose(
-    part: Part,
-    proposals: list[Proposal],
-    verdicts: list[Verdict],
-    models: Models,
-    allowance: Allowance,
+    part: Part, verdicts: dict[Proposal, Verdict], models: Models, allowance: Allowance
 ) -> Iterator[Change]:
-    """Those with the most allowance to spare go first, and each must suit the ones before it."""
+    """A house style's go first, and then the safest. Each must suit the ones before it."""
     source, accepted = part.tokens.text, list(part.made)
-
-    def spare(edits: Group, verdict: Verdict) -> float:
-        return allowance.for_rewording(gain(source, edits)) - cost(verdict)
-
-    pairs = zip((proposal.edits for proposal in proposals), verdicts, strict=True)
-    for edits, verdict in sorted(pairs, key=lambda pair: -spare(*pair)):
+    spare = {
+        proposal: allowance.for_rewording(gain(source, proposal.edits)) - verdict.risk
+        for proposal, verdict in verdicts.items()
+    }
+    own = {proposal for proposal in verdicts if models.ratings.is_own(source, proposal.edits)}
+    for proposal in sorted(verdicts, key=lambda p: (p not in own, -spare[p])):
+        edits, verdict = proposal.edits, verdicts[proposal]
         change = Change("paraphrase", edits, risk=verdict.risk)
-        if spare(edits, verdict) < 0:
+        if spare[proposal] < 0:
             yield replace(change, refused_because=TOO_RISKY)
-        elif verdict.wanted < _WANTED_ANYWAY and not models.vocabulary.is_easier(source, edits):
+        elif not (proposal in own or models.vocabulary.is_easier(source, edits)):
             yield replace(change, refused_because=NO_EASIER)
         elif any(collide(edit, other) for edit in edits for other in accepted):
             yield replace(change, refused_because=RIVAL)
         else:
             before, after = (apply_edits(source, e) for e in (accepted, [*accepted, *edits]))
-            fault = new_fault(before, after) or misshapes(source, accepted, edits)
+            # Officialese can be half of a sentence, and a listed edit drops nothing else.
+            fault = misshapes(source, accepted, edits, any_length=proposal.known)
+            fault = fault or new_fault(before, after)
             accepted += () if fault else edits
             yield replace(change, refused_because=fault)
 

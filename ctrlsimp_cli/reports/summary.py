@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import shorten
 
-from ctrlsimp_cli.pipeline.results import SentenceResult
+from ctrlsimp_cli.pipeline.results import RIVAL, SentenceResult
 from ctrlsimp_cli.readability import grade_of, sizes
 from ctrlsimp_cli.reports.records import FileRecord, operations
 from ctrlsimp_cli.words import count_kept
@@ -35,7 +35,7 @@ class Tally:
             else:
                 counts["guarded"] += bool(sentence.changes)
             for change in sentence.changes:
-                if change.operation == "paraphrase":
+                if change.operation == "paraphrase" and change.refused_because != RIVAL:
                     counts["made" if change.applied else "refused"] += 1
 
     def __str__(self) -> str:

@@ -19,6 +19,7 @@ from ctrlsimp_cli.runtime.model_folder import Precision
 
 _CUDA = "CUDAExecutionProvider"
 _CPU = "CPUExecutionProvider"
+_MOST_DEFAULT_THREADS = 8  # each holds a batch of its own, and so adds to the memory
 _FATAL_ONLY = 4  # failures reach us as exceptions; the log would only repeat them
 
 
@@ -45,6 +46,10 @@ def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def default_threads() -> int:
+    return min(usable_cores(), _MOST_DEFAULT_THREADS)
 
 
 def open_session(graph: Path, kind: str = "cpu") -> ort.InferenceSession:

@@ -20,6 +20,8 @@ CALIBRATION = "calibration.json"
 READER = "verifier.safetensors"
 FITTING = "verifier.json"
 VERDICTS = "verdicts.tsv"
+PRIORS = "priors.tsv"
+RATINGS = "ratings.tsv"
 SUGGESTIONS = "suggestions.tsv"
 TOKENIZER = "tokenizer.json"  # of the base model
 

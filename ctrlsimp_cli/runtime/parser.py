@@ -35,8 +35,10 @@ def load_parser(name: str | Path | None = None, *, offline: bool = False) -> Lan
 
 
 def default_parser(*, offline: bool = False) -> str | Path:
-    if find_spec(_NAME):
-        return _NAME
+    return _NAME if find_spec(_NAME) else cached_parser(offline=offline)
+
+
+def cached_parser(*, offline: bool = False) -> Path:
     return cached_folder(f"{_NAME}-{_VERSION}", lambda folder: _fetch(folder, offline))
 
 

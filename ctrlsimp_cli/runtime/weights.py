@@ -62,7 +62,7 @@ def assemble_reader(
     weights.add_stack("encoder")
     for name in adapter:
         if not name.startswith("encoder."):
-            weights.add(name, weights.read(name))
+            weights.add(f"reader.{name}", weights.read(name))
     return weights.arrays
 
 

@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Span as Tokens
 
 from ctrlsimp_cli.edits import Span
-from ctrlsimp_cli.pipeline.sentences import parse_each
+from ctrlsimp_cli.parse import parse_each
 from ctrlsimp_cli.runtime.parser import load_parser
 from ctrlsimp_cli.splitting.cut import Anchor, Relation
 from ctrlsimp_cli.splitting.draft import Draft, draft_from, is_intact

@@ -146,5 +146,5 @@ def word_count(tokens: Tokens) -> int:
 
 
 def opens_with(tokens: Tokens, *phrases: str) -> bool:
-    start = " ".join(token.lower_ for token in tokens[:5]) + " "
+    start = " ".join(token.lower_ for token in tokens[:6]) + " "
     return start.startswith(tuple(f"{words} " for words in phrases))

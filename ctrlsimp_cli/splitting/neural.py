@@ -7,13 +7,14 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.language import Language
 from spacy.tokens import Span as Tokens
 
-from ctrlsimp_cli.edits import Span
-from ctrlsimp_cli.guards.splits import changes_more_than_the_joint
+from ctrlsimp_cli.edits import Span, apply_edits
+from ctrlsimp_cli.guards.splits import changes_more_than_the_joint, is_joinery
 from ctrlsimp_cli.paraphrasing.alignment import Alignment
 from ctrlsimp_cli.paraphrasing.controls import Controls
 from ctrlsimp_cli.paraphrasing.paraphraser import Paraphraser
 from ctrlsimp_cli.splitting.candidates import Candidate
 from ctrlsimp_cli.splitting.draft import Draft
+from ctrlsimp_cli.splitting.joints import is_sound
 from ctrlsimp_cli.splitting.outside import draft_of
 from ctrlsimp_cli.splitting.suggested_deletions import checked_deletion
 from ctrlsimp_cli.splitting.suggested_splits import checked_splits
@@ -26,6 +27,7 @@ DELETE = Controls(copy=0.6, length=0.5, added_sentences=0)
 NEURAL_SPLIT = "neural_split"  # in place of a rule's name
 
 _WIDE_BEAM = 10  # the paper's, for each kind
+_JOINT = 5  # words after a new stop
 _FEWEST_WORDS = 4
 _LEAST_JACCARD = 0.5
 _SMALL_FACTS = frozenset("if unless until except only may might must or".split())
@@ -60,7 +62,7 @@ def neural_candidates(
     ):
         candidates = [
             *(
-                _at_joints(sentence.text, keep, splits)
+                _at_joints(sentence, keep, splits, parser)
                 if to_verify
                 else _splits(sentence, keep, splits, parser, guards)
             ),
@@ -75,14 +77,32 @@ def neural_candidates(
     return found
 
 
-def _at_joints(source: str, keep: Sequence[Span], outputs: Sequence[str]) -> Iterator[Candidate]:
+def _at_joints(
+    sentence: Tokens, keep: Sequence[Span], outputs: Sequence[str], parser: Language
+) -> Iterator[Candidate]:
+    source = sentence.text
     for output in outputs:
-        parts = _sentences(source, output)
+        parts = _sentences(source, _only_the_joints(source, output))
         if len(parts) == 1 or min(len(words(part)) for part in parts) < _FEWEST_WORDS:
             continue
         draft = draft_of(source, parts, keep)
-        if draft and not changes_more_than_the_joint(source, draft.text):
+        if not draft or changes_more_than_the_joint(source, draft.text):
+            continue
+        if is_sound(sentence, draft, parser):
             yield Candidate((NEURAL_SPLIT,), draft)
+
+
+def _only_the_joints(source: str, output: str) -> str:
+    """The model rewords as it splits. Take back all that is not at a new stop or at the start."""
+    alignment, kept, reach = Alignment(source, output), [], 0
+    hunks = alignment.hunks()
+    for hunk, edit in zip(hunks, alignment.edits(hunks), strict=True):
+        old, new = alignment.phrases(hunk)
+        if "." in new:
+            reach = hunk.new.start + new.index(".") + _JOINT
+        if "." in new or (hunk.new.start <= reach and is_joinery(source, old, new)):
+            kept.append(edit)
+    return apply_edits(source, kept)
 
 
 def _splits(

@@ -11,8 +11,7 @@ from spacy.tokens import Span as Tokens
 from spacy.tokens import Token
 
 from ctrlsimp_cli.edits import Span, join_pieces
-from ctrlsimp_cli.parse import SUBJECTS
-from ctrlsimp_cli.pipeline.sentences import parse_each
+from ctrlsimp_cli.parse import SUBJECTS, parse_each
 from ctrlsimp_cli.splitting import scope
 from ctrlsimp_cli.splitting.asides import Aside
 from ctrlsimp_cli.splitting.clause import TENSED, Clause, child, opens_with, word_count

@@ -7,10 +7,10 @@ from statistics import fmean
 from ctrlsimp_cli.edits import Span
 from ctrlsimp_cli.paraphrasing.calibration import Calibration
 from ctrlsimp_cli.paraphrasing.controls import Controls
+from ctrlsimp_cli.parse import parse_each
 from ctrlsimp_cli.pipeline.context import Sentence
 from ctrlsimp_cli.pipeline.models import Models
 from ctrlsimp_cli.pipeline.options import Options
-from ctrlsimp_cli.pipeline.sentences import parse_each
 from ctrlsimp_cli.pipeline.stages import run_stages
 from ctrlsimp_cli.words import copy_ratio
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from spacy.language import Language
 
 from ctrlsimp_cli.guards.verbatim import quotations
-from ctrlsimp_cli.pipeline.sentences import parse_each
+from ctrlsimp_cli.parse import parse_each
 from ctrlsimp_cli.splitting.candidates import Candidate, rule_candidates
 from ctrlsimp_cli.splitting.tree import Wanted
 

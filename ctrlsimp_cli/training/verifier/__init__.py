@@ -1,1 +1,1 @@
-"""Train the verifier: a large teacher learns the verdicts, and the small reader learns from it."""
+"""Train the verifier, write its graph, and fit it to a paraphraser."""

@@ -25,12 +25,16 @@ def build_reader_graph(weights: Mapping[str, Array], precision: Precision) -> by
     def packed(ids: str) -> str:
         return g.op("Squeeze", g.packed(ids), g.integers(1))
 
-    x = g.op("Add", g.tokens(packed(tokens)), g.op("Gather", g.weight("roles"), packed(roles)))
+    x = g.op(
+        "Add", g.tokens(packed(tokens)), g.op("Gather", g.weight("reader.roles"), packed(roles))
+    )
     x = g.add_positions(x, packed(positions), "encoder")
 
     seen = g.op("GatherND", views, owners, batch_dims=1)  # [B, T, T]
     hidden = g.constant([[[MASKED * (view == View.HIDDEN)] for view in View]])
-    table = g.op("Transpose", g.op("Flatten", g.op("Add", g.weight("regard"), hidden), axis=2))
+    table = g.op(
+        "Transpose", g.op("Flatten", g.op("Add", g.weight("reader.regard"), hidden), axis=2)
+    )
     cells = g.op("Add", g.op("Mul", roles, g.constant(len(View), np.int64)), seen)
     bias = g.op("Transpose", g.op("Gather", table, cells, axis=1), perm=[1, 0, 2, 3])
     for number in range(LAYERS):
@@ -42,8 +46,8 @@ def build_reader_graph(weights: Mapping[str, Array], precision: Precision) -> by
         mask = g.cast(g.op("Equal", views, g.constant(view, np.int64)))
         count = g.op("Max", g.op("ReduceSum", mask, g.integers(2)), g.constant(1))
         pooled.append(g.op("MatMul", g.op("Div", mask, count), states))
-    wide = g.op("Gelu", g.small_linear(g.op("Concat", *pooled, axis=2), "head.0"))
-    everyone = g.small_linear(wide, "head.2")  # the first is the source's own, and means nothing
+    wide = g.op("Gelu", g.small_linear(g.op("Concat", *pooled, axis=2), "reader.head.0"))
+    everyone = g.small_linear(wide, "reader.head.2")  # the first, the source's own, means nothing
     logits = g.op("Slice", everyone, g.integers(1), g.integers(2**31), g.integers(1))
-    g.output("logits", logits, ["B", "E", 6])
+    g.output("logits", logits, ["B", "E", 3])
     return g.serialize("verifier")

@@ -3,27 +3,20 @@
 Shapes: B rows, T tokens, E edits in a row, D model width, H heads.
 """
 
-import random
-from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ctrlsimp_cli.guards.reading import POOLED, Role, Row, View, lay_out, stack
+from ctrlsimp_cli.guards.reading import POOLED, Role, Row, View, stack
 from ctrlsimp_cli.runtime.weights import HEAD_WIDTH, HEADS
 from ctrlsimp_cli.training.network import adapted_bart
-from ctrlsimp_cli.training.verifier.cases import Encoded
-from ctrlsimp_cli.training.verifier.loop import DEVICE, Progress, batches, fit
 
 _RANK = 64  # 5.3M parameters, 11 MB in fp16
 _HEAD_WIDTH = 256
-_BATCH_SIZE = 64
-_LEARNING_RATE = 7e-4
 
 
 class Reader(nn.Module):
@@ -40,13 +33,13 @@ class Reader(nn.Module):
         regard[Role.SUMMARY, View.OWN, HEADS // 2 :] = 3
         self.regard = nn.Parameter(regard)
         self.head = nn.Sequential(
-            nn.Linear(len(POOLED) * width, _HEAD_WIDTH), nn.GELU(), nn.Linear(_HEAD_WIDTH, 6)
+            nn.Linear(len(POOLED) * width, _HEAD_WIDTH), nn.GELU(), nn.Linear(_HEAD_WIDTH, 3)
         )
 
     def forward(
         self, tokens: Tensor, positions: Tensor, roles: Tensor, owners: Tensor, views: Tensor
     ) -> Tensor:
-        """Logits [B, E, 2, 3]."""
+        """Logits [B, E, 3]."""
         encoder = self.encoder
         x = encoder.embed_tokens(tokens) + functional.embedding(roles, self.roles)
         x = encoder.layernorm_embedding(x + encoder.embed_positions.weight[positions + 2])
@@ -70,10 +63,10 @@ class Reader(nn.Module):
         masks = [(views[:, 1:] == view).float() for view in POOLED]  # each [B, E, T]
         pooled = [mask / mask.sum(-1, keepdim=True).clamp(min=1) @ x for mask in masks]
         logits: Tensor = self.head(torch.cat(pooled, -1))
-        return logits.view(*logits.shape[:2], 2, 3)
+        return logits
 
     def read(self, rows: list[Row]) -> Tensor:
-        """Logits [N, 2, 3] for all the edits of `rows`, in order."""
+        """Logits [N, 3] for all the edits of `rows`, in order."""
         device, arrays = self.roles.device, stack(rows)
         inputs = {k: torch.from_numpy(a).to(device, non_blocking=True) for k, a in arrays.items()}
         real = np.flatnonzero(arrays["views"][:, 1:].any(axis=2))
@@ -82,46 +75,3 @@ class Reader(nn.Module):
 
     def adapter(self) -> dict[str, Tensor]:
         return {name: tensor for name, tensor in self.named_parameters() if tensor.requires_grad}
-
-
-def rows_of(data: Encoded) -> tuple[list[Row], list[list[int]]]:
-    """Each row, and the places of its edits among the cases."""
-    places: defaultdict[str, list[int]] = defaultdict(list)
-    for index, case in enumerate(data.cases):
-        places[case.source].append(index)
-    rows, members = [], []
-    for left in places.values():
-        for row in lay_out(data.sources[left[0]], [data.versions[index] for index in left]):
-            rows.append(row)
-            members.append(left[: row.edits])
-            left = left[row.edits :]
-    return rows, members
-
-
-def train_reader(
-    base_folder: Path,
-    data: Encoded,
-    targets: NDArray[np.float32],
-    epochs: int,
-    seed: int,
-    progress: Progress,
-) -> Reader:
-    """`targets` [N, 2, 3] are the cases' labels, or a teacher's chances."""
-    rng = random.Random(seed)
-    torch.manual_seed(seed)
-    reader = Reader(base_folder).to(DEVICE)
-    rows, members = rows_of(data)
-
-    def run(batch: list[int]) -> tuple[Tensor, Tensor]:
-        labels = torch.from_numpy(targets[[index for row in batch for index in members[row]]])
-        return reader.read([rows[row] for row in batch]), labels.to(DEVICE, non_blocking=True)
-
-    lengths = [len(row.tokens) for row in rows]
-    plan = [b for _ in range(epochs) for b in batches(range(len(rows)), lengths, _BATCH_SIZE, rng)]
-    others = [tensor for name, tensor in reader.adapter().items() if name != "regard"]
-    groups = [
-        {"params": others, "lr": _LEARNING_RATE},
-        {"params": [reader.regard], "lr": 10 * _LEARNING_RATE},
-    ]
-    fit(groups, plan, run, progress)
-    return reader
