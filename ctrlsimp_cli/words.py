@@ -14,7 +14,7 @@ SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]*\s+(?=[\"'“‘(\[]*[A-Z0-9])")
 VOWEL_SOUND = r"(?:(?!on[ec]|eu)[aeio]|u(?!ni[^dmn]|s[aeu]|ti|r[aei])|hour|hono|hone|heir)"
 _SPELT_WITH_VOWEL = "AEFHILMNORSX"  # as in "an MRI"
 
-_NEGATIONS = frozenset(
+NEGATIONS = frozenset(
     "no not never none nor neither nothing nobody nowhere cannot without hardly scarcely".split()
 )
 
@@ -54,7 +54,7 @@ def article_for(word: str) -> str:
 
 def is_negation(word: str) -> bool:
     word = word.lower()
-    return word in _NEGATIONS or word.endswith(("n't", "n’t"))
+    return word in NEGATIONS or word.endswith(("n't", "n’t"))
 
 
 def added_sentences(source: str, output: str) -> int:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from corpora import Row, cells
 
-from ctrlsimp_cli.edits import Group, Span
+from ctrlsimp_cli.edits import Span
 from ctrlsimp_cli.paraphrasing.forms import other_forms
-from ctrlsimp_cli.paraphrasing.phrases import PhraseTable, key_of, substitution
+from ctrlsimp_cli.paraphrasing.phrases import PhraseTable, key_of
 from ctrlsimp_cli.runtime.model_folder import LEXICON, shipped_folder
 from ctrlsimp_cli.words import WORD
 
@@ -49,22 +49,16 @@ class Mine:
         ]
         for old, new in sorted({form for pair in common for form in other_forms(*pair)}):
             self.counts[old][new] += 0.5
-        self.table = PhraseTable({old: old for old in self.counts})
+        table = PhraseTable({old: old for old in self.counts})
         sources = {row[0] for row in written}
-        self._seen = Counter(old for source in sources for _, old in self.table.find(source))
+        self._seen = Counter(old for source in sources for _, old in table.find(source))
 
-    def wordings(self, old: str, own: Sequence[tuple[str, str] | None] = ()) -> list[str]:
-        """The best first. `own` are a sentence's written pairs, which must not vouch for it."""
-        counts = {new: count - own.count((old, new)) for new, count in self.counts[old].items()}
+    def wordings(self, old: str) -> list[str]:
+        """The best first."""
+        counts = self.counts[old]
         least = max(_SMALLEST_SHARE * self._seen[old], 0.5)
         good = (n for n, c in counts.items() if c >= least or (c > 0 and (old, n) in self._listed))
         return sorted(good, key=lambda new: -counts[new])[:_WORDINGS]
-
-    def edits(self, source: str, own: Sequence[tuple[str, str] | None] = ()) -> list[Group]:
-        found = self.table.find(source)
-        return [
-            (substitution(source, at, n),) for at, old in found for n in self.wordings(old, own)
-        ]
 
 
 def listed_pairs(data: Path) -> Iterator[tuple[str, str]]:

@@ -67,6 +67,7 @@ def test_a_tree_is_mirrored_and_a_bad_file_stops_nothing(command, tmp_path):
         ("a --in-place -o out", "--in-place replaces the input"),
         ("a --diff --report a.pdf", "must end in .html, .json or .diff"),
         ("a --diff --report a/page.html", "also an input or an output"),
+        ("a/page.html -o b --report b/page.html", "also an input or an output"),
         ("a --check", "--check needs a grade"),
         ("a --check --grade 8 -o out", "--check changes nothing"),
         ("a --diff --baseline x.json", "only for --check"),
@@ -94,6 +95,22 @@ def test_in_place_keeps_every_original_and_skips_its_own_output(command, tmp_pat
     assert b"commence" not in first["a.txt"]
     assert b"own output" in command("ctrlsimp", tmp_path, "--in-place").stderr
     assert contents(tmp_path) == first
+
+
+def test_a_shell_glob_rewords_only_prose(command, tmp_path):
+    others = dict.fromkeys(["run.py", "dev-requirements.txt"], HARD.encode()) | {"empty.md": b""}
+    make(tmp_path, others | {"a.txt": HARD}).joinpath("a.txt").chmod(0o600)
+    assert command("ctrlsimp", *others, "a.txt", "-o", "out", cwd=tmp_path).returncode == 0
+    written = contents(tmp_path / "out")
+    assert b"commence" not in written.pop("a.txt")
+    assert written == others
+    assert stat.S_IMODE((tmp_path / "out/a.txt").stat().st_mode) == 0o600
+
+    before = contents(tmp_path)
+    flags = ("--in-place", "--track-changes")
+    result = command("ctrlsimp", *others, "a.txt", *flags, cwd=tmp_path)
+    assert b"run.py: skipped" in result.stderr
+    assert (result.returncode, contents(tmp_path)) == (3, before)
 
 
 def test_a_rerun_costs_only_the_new_sentences(command, tmp_path, result_cache):

@@ -10,7 +10,7 @@ import pytest
 
 from ctrlsimp_cli import FileError, Span
 from ctrlsimp_cli.batch.store import Store, key_of
-from ctrlsimp_cli.batch.writing import write_file
+from ctrlsimp_cli.documents.text_file import write_file
 
 
 def fill(start):

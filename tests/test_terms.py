@@ -24,6 +24,13 @@ def test_a_glossary_is_read_as_spreadsheets_save_it(tmp_path, name, data):
     assert read_glossary(tmp_path / name) == Glossary(("deposit",), (("lessee", "tenant"),))
 
 
+def test_a_comma_in_a_plain_list_and_a_first_row_are_not_misread(tmp_path):
+    (tmp_path / "a.txt").write_text("Acme, Inc.\n")
+    (tmp_path / "a.csv").write_text("refrain from,try not to\n")
+    assert read_glossary(tmp_path / "a.txt") == Glossary(("Acme, Inc.",))
+    assert read_glossary(tmp_path / "a.csv") == Glossary((), (("refrain from", "try not to"),))
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [
@@ -44,6 +51,7 @@ def test_a_bad_row_is_named_by_its_line(tmp_path, row, message):
     [
         ("Lessees pay the lessee’s bill.", "Tenants pay the tenant’s bill."),
         ("Ask the Lessee or THE LESSEE.", "Ask the Tenant or THE TENANT."),
+        ("Mail lessee@x.org, x.org/lessee or `lessee`.",) * 2,
         ("It is an abode.", "It is a home."),
         ("She remitted it.", "She sent it."),
         ("Ask IT about it.", "Ask the help desk about it."),

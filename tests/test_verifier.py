@@ -56,6 +56,11 @@ def models():
         ("Give no fewer than ten.", "no fewer", "fewer", "a negation"),
         ("It is insufficient.", "insufficient", "not enough", None),
         ("It is sufficient.", "sufficient", "not enough", "a negation"),
+        ("It is unsafe.", "unsafe", "safe", "a negation"),
+        ("He fails to pay.", "fails to pay", "pays", "a denial"),
+        ("He fails to pay.", "fails to", "does not", None),
+        ("It includes tax.", "includes", "does not have", "a negation"),
+        ("Pay within a calendar month.", "within", "in", "an upper limit"),
         ("Call in the event that it leaks.", "in the event that", "if", None),
         ("Stay provided that you pay.", "provided that", "and", "a condition"),
         ("Stay unless it leaks.", "unless", "while", "an exception"),
@@ -137,6 +142,12 @@ def test_each_edit_has_a_verdict_of_its_own(models):
     assert wrong.wrong > wrong.awkward and clumsy.awkward > wrong.awkward
     ((alone,),) = models.verifier.judge(SOURCES[:1], [VERSIONS[0][:1]])
     assert alone.risk == pytest.approx(good.risk, abs=0.01)
+
+
+def test_a_sentence_that_the_verifier_cannot_read_is_not_vouched_for(models):
+    source = f"See {'x7q' * 900}, but wait."
+    ((verdict,),) = models.verifier.judge([source], [[Version(source.replace(", b", ". B"))]])
+    assert verdict.risk == 1
 
 
 def test_officialese_goes_where_it_has_that_sense(simplifier):

@@ -1,16 +1,17 @@
 """Take files through reading, simplifying and writing, a window of them at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from ctrlsimp_cli.batch.engine import Engine
 from ctrlsimp_cli.batch.plan import Task
 from ctrlsimp_cli.batch.walk import Failed, Skipped
-from ctrlsimp_cli.batch.writing import InPlace, copy_file, write_file
+from ctrlsimp_cli.batch.writing import InPlace, copy_file
 from ctrlsimp_cli.documents.document import Document
 from ctrlsimp_cli.documents.formats import Format, Source, load_path, open_document, output_format
+from ctrlsimp_cli.documents.text_file import BlankFileError, write_file
 from ctrlsimp_cli.errors import FileError, UsageError
 from ctrlsimp_cli.pipeline.finishing import (
     BlockResults,
@@ -22,6 +23,10 @@ from ctrlsimp_cli.pipeline.finishing import (
 from ctrlsimp_cli.pipeline.options import Options
 from ctrlsimp_cli.pipeline.results import Result, SentenceResult
 
+_NO_RECORD = (
+    "cannot record what --in-place wrote ({}), so a rerun would simplify it again. "
+    "Set CTRLSIMP_RESULT_CACHE to a writable folder."
+)
 _WINDOW_BYTES = 20_000_000  # of files held at once, however little prose they have
 
 
@@ -82,7 +87,15 @@ class Job:
         self.simplify: Simplify = self._simplify
         self.revise: Revise = lambda file, blocks: blocks
         self._source_format, self.track_changes = source_format, track_changes
+        self.is_done: Callable[[], bool] = lambda: (
+            True
+        )  # if not, a rerun may take the file up again
         self._in_place = InPlace()
+
+    @property
+    def notices(self) -> list[str]:
+        problem = self._in_place.problem
+        return [_NO_RECORD.format(problem)] if problem else []
 
     def open(self, task: Task, source: Source) -> OpenFile:
         """The one file of a job, which the caller has read."""
@@ -102,7 +115,12 @@ class Job:
                     reason = "it is ctrlsimp's own output. To simplify it again, use -o"
                     yield Skipped(task.name, reason, expected=False)
                 else:
-                    yield self._open(task, source, self.track_changes and source.format == "docx")
+                    must_track = task.in_place or source.format == "docx"
+                    yield self._open(task, source, self.track_changes and must_track)
+            except BlankFileError:
+                is_mirrored = task.destination and not task.in_place
+                blank = Skipped(task.name, "there is no text in it", expected=False)
+                yield replace(task, is_prose=False) if is_mirrored else blank
             except (FileError, UsageError) as error:
                 yield _failed(task, error)
 
@@ -151,9 +169,15 @@ class Job:
         data, blocks = write_results(file.document, blocks)
         task, backup = file.task, None
         if task.destination and task.in_place:
-            backup = self._in_place.replace(task.destination, file.source.data, data)
+            backup = self._in_place.replace(
+                task.destination, file.source.data, data, is_done=self.is_done()
+            )
         elif task.destination:
-            write_file(task.destination, [data])
+            # The result of a private file is private. That of a read-only one can still be edited.
+            is_private = (
+                task.path and task.path.is_file() and task.path.stat().st_mode & 0o277 == 0o200
+            )
+            write_file(task.destination, [data], like=task.path if is_private else None)
         return Finished(task, file.source, file.target, file.document, blocks, data, backup)
 
 

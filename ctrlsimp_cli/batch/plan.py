@@ -16,7 +16,7 @@ STANDARD_INPUT = "standard input"
 
 # These end in .txt, but are read by programs.
 _NOT_PROSE = re.compile(
-    r"(?:cmakelists|robots|constraints|.*requirements[-_.].*|requirements)\.txt"
+    r"(?:cmakelists|robots|constraints|(?:.*[-_.])?requirements(?:[-_.].*)?)\.txt"
 )
 
 
@@ -52,9 +52,18 @@ def is_single(paths: Sequence[str]) -> bool:
 
 
 def plan_files(
-    paths: Sequence[str], excludes: Excludes, *, output: Path | None = None, in_place: bool = False
+    paths: Sequence[str],
+    excludes: Excludes,
+    *,
+    output: Path | None = None,
+    in_place: bool = False,
+    has_format: bool = False,
 ) -> Plan:
-    """The contents of each folder, and each file that is named, go to the folder `output`."""
+    """The contents of each folder, and each file that is named, go to the folder `output`.
+
+    Several names may come from a shell's `*`. So one is prose whatever its extension only if it
+    stands alone, or the user gave its format.
+    """
     if "-" in paths:
         raise UsageError("Standard input (-) cannot go with other paths. Give it alone.")
     if output:
@@ -64,10 +73,13 @@ def plan_files(
     plan = Plan(is_single=is_single(paths))
     seen: set[object] = set()
     for path, root, is_named in _found(paths, excludes, output, plan.passed_over):
-        is_prose = is_named or _is_prose(path)
+        is_prose = (is_named and (plan.is_single or has_format)) or _is_prose(path)
         destination = output / path.relative_to(root) if output else path if in_place else None
         if in_place and is_prose and not is_named and path.is_symlink():
             plan.passed_over.append(Skipped(str(path), "it is a link", expected=False))
+        elif is_named and not (is_prose or output):
+            reason = "its name does not say that it is prose. Give it alone, or add --from"
+            plan.passed_over.append(Skipped(str(path), reason, expected=False))
         elif (is_prose or output) and (
             key := (os.path.realpath(path), output and destination)
         ) not in seen:
@@ -96,14 +108,16 @@ def _found(
 
 
 def _is_prose(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES and not _NOT_PROSE.fullmatch(path.name.lower())
+    name = path.name.lower()
+    is_pinned = path.parent.name == "requirements" and name.endswith(".txt")
+    return path.suffix.lower() in SUFFIXES and not (is_pinned or _NOT_PROSE.fullmatch(name))
 
 
 def _refuse_clashes(tasks: Sequence[Task]) -> None:
-    inputs = {_place(Path(task.name)): task for task in tasks}
+    inputs = {place_of(Path(task.name)): task for task in tasks}
     outputs: dict[str, Task] = {}
     for task in tasks:
-        place = _place(Path(str(task.destination)))
+        place = place_of(Path(str(task.destination)))
         if place in inputs:
             raise UsageError(
                 f"{task.destination}: this would overwrite the input. "
@@ -116,7 +130,7 @@ def _refuse_clashes(tasks: Sequence[Task]) -> None:
             )
 
 
-def _place(path: Path) -> str:
+def place_of(path: Path) -> str:
     """The same for two names of one file. Windows and macOS do not tell cases apart by default."""
     real = os.path.realpath(path)
     return real.casefold() if sys.platform in ("win32", "darwin") else real

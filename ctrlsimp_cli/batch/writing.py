@@ -1,35 +1,21 @@
-"""Put results on the disk: each file is whole or not there, and nothing is lost."""
+"""Copy files, and replace them in place, so that nothing is lost."""
 
-import errno
 import filecmp
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from pathlib import Path
 
 from ctrlsimp_cli.batch.store import Store
-from ctrlsimp_cli.documents.text_file import opened
+from ctrlsimp_cli.documents.text_file import opened, write_file, writing
 from ctrlsimp_cli.errors import FileError
-from ctrlsimp_cli.files import write_whole
 
 _CHUNK = 1 << 20
 
 
-def write_file(path: Path, chunks: Iterable[bytes], *, like: Path | None = None) -> None:
-    with _writing(path):
-        if path.exists() and not path.is_file():  # a pipe or a device must not be renamed over
-            with path.open("wb") as file:
-                file.writelines(chunks)
-        else:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, chunks, like=like)
-
-
 def copy_file(source: Path, destination: Path) -> None:
-    with opened(source) as file, _writing(destination):
+    with opened(source) as file, writing(destination):
         if not (destination.is_file() and filecmp.cmp(source, destination)):
             write_file(destination, iter(partial(file.read, _CHUNK), b""), like=source)
             _copy_times(source, destination)  # so that the next comparison need not read them
@@ -41,19 +27,24 @@ class InPlace:
     def __init__(self) -> None:
         self._written = Store("written.sqlite", largest=20_000_000)
 
+    @property
+    def problem(self) -> str | None:
+        return self._written.problem
+
     def wrote(self, data: bytes) -> bool:
         return bool(self._written.get([hashlib.sha256(data).digest()]))
 
-    def replace(self, path: Path, old: bytes, new: bytes) -> Path | None:
+    def replace(self, path: Path, old: bytes, new: bytes, *, is_done: bool = True) -> Path | None:
         """The backup, or None if nothing has changed. A kill between the steps loses nothing."""
         if new == old:
             return None
-        with _writing(path):
+        with writing(path):
             if not os.access(path, os.W_OK):
                 raise FileError(f"{path}: it is read-only. Make it writable, or use -o.")
             if not path.is_file() or path.read_bytes() != old:
                 raise FileError(f"{path}: it changed while it was being simplified. Run it again.")
-            self._written.put({hashlib.sha256(new).digest(): True})
+            if is_done:
+                self._written.put({hashlib.sha256(new).digest(): True})
             backup = _back_up(path, old)
             write_file(path, [new])
         return backup
@@ -80,12 +71,3 @@ def _holds(path: Path, data: bytes) -> bool:
 def _copy_times(source: Path, destination: Path) -> None:
     known = source.stat()
     os.utime(destination, ns=(known.st_atime_ns, known.st_mtime_ns))
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        cure = "Free some space" if error.errno == errno.ENOSPC else "Choose another place"
-        raise FileError(f"{path}: cannot write ({error.strerror}). {cure}.") from error

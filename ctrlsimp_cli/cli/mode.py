@@ -114,4 +114,4 @@ def _start_review(run: Run, stack: ExitStack) -> None:
         with run.bar.paused():
             return reviewer.review(file.name, file.document, blocks)
 
-    run.job.revise = revise
+    run.job.revise, run.job.is_done = revise, lambda: not reviewer.has_quit

@@ -1,13 +1,11 @@
 """`--report`: gather a run's files, and write each report that was asked for."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from ctrlsimp_cli.batch.job import Finished
-from ctrlsimp_cli.batch.plan import Task
-from ctrlsimp_cli.batch.writing import write_file
-from ctrlsimp_cli.documents.text_file import check_output
+from ctrlsimp_cli.batch.plan import Task, place_of
+from ctrlsimp_cli.documents.text_file import check_output, write_file
 from ctrlsimp_cli.errors import UsageError
 from ctrlsimp_cli.reports.diff import patch_bytes
 from ctrlsimp_cli.reports.json_report import json_report
@@ -23,11 +21,13 @@ class Reports:
         self._kinds = {path: _kind(path) for path in paths}
         self._records: list[FileRecord] = []
         self._patches: list[bytes] = []
-        places = [output, *(p for t in tasks if t.is_prose for p in (t.path, t.destination))]
-        taken = {os.path.realpath(place) for place in places if place} if paths else set()
+        places = [place for task in tasks for place in (task.path, task.destination) if place]
+        if output:  # one file's destination is not settled yet
+            places += [Path(output), *(Path(output, t.path.name) for t in tasks[:1] if t.path)]
+        taken = set(map(place_of, places)) if paths else set()
         for path in paths:
             check_output(path, None)
-            if os.path.realpath(path) in taken:
+            if place_of(path) in taken:
                 raise UsageError(
                     f"--report {path}: this is also an input or an output. Choose another name."
                 )

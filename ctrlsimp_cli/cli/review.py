@@ -32,20 +32,20 @@ class Reviewer:
 
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
-        self._has_quit = False
+        self.has_quit = False
         self._has_helped = False
 
     def review(self, name: str, document: Document, results: Results) -> Results:
         """`results` with only the changes that the person accepts."""
         session = _Session(self._terminal, name, document, results)
-        if session.has_more and not self._has_quit:
+        if session.has_more and not self.has_quit:
             if not self._has_helped:
                 self._terminal.show(_help("".join(_KEYS)))
                 self._has_helped = True
             try:
                 session.run()
             except EOFError:
-                self._has_quit = True
+                self.has_quit = True
         return session.results()
 
 

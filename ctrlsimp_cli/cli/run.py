@@ -13,12 +13,11 @@ from ctrlsimp_cli.batch.job import Copied, Finished, Job, OpenFile
 from ctrlsimp_cli.batch.lines import simplify_lines
 from ctrlsimp_cli.batch.plan import STANDARD_INPUT, Plan, Task, is_single, plan_files
 from ctrlsimp_cli.batch.walk import Failed, Skipped
-from ctrlsimp_cli.batch.writing import write_file
 from ctrlsimp_cli.cli import console, streams
 from ctrlsimp_cli.cli.progress import Bar
 from ctrlsimp_cli.cli.settings import Settings
 from ctrlsimp_cli.documents.formats import Format
-from ctrlsimp_cli.documents.text_file import TextFile
+from ctrlsimp_cli.documents.text_file import TextFile, write_file
 from ctrlsimp_cli.errors import UsageError
 from ctrlsimp_cli.pipeline.results import SentenceResult
 from ctrlsimp_cli.reports.records import FileRecord
@@ -115,7 +114,7 @@ class Run:
     def close(self) -> int:
         """Say how it went, and give the exit code."""
         engine, files = self.job.engine, self._files
-        for notice in engine.notices:
+        for notice in (*engine.notices, *self.job.notices):
             console.say(f"ctrlsimp: {notice}")
         name = f"{self.plan.tasks[0].name}: " if self.plan.is_single and self.plan.tasks else ""
         if self._verbose and self._settings.path:
@@ -136,15 +135,19 @@ class Run:
             if in_place:
                 raise UsageError("--in-place needs a file or a folder, not standard input.")
             return Plan([Task(None)], is_single=True)
-        if is_single(paths) and self._writes and not in_place:
-            return Plan([Task(Path(paths[0]))], is_single=True)
+        first = Path(paths[0])
+        # A hook may name a file that is excluded, and a check then passes it over.
+        is_wanted = self._writes or not self._settings.excludes.match(first, first.parent)
+        if is_single(paths) and is_wanted and not in_place:
+            return Plan([Task(first)], is_single=True)
         if self._writes and not in_place and self._output in (None, "-"):
             what = (
                 f"{paths[0]}: this is a folder." if len(paths) == 1 else "These are several files."
             )
             raise UsageError(f"{what} Add -o FOLDER, --in-place, --diff or --check.")
         output = Path(self._output) if self._output else None
-        return plan_files(paths, self._settings.excludes, output=output, in_place=in_place)
+        excludes, has_format = self._settings.excludes, self._source_format is not None
+        return plan_files(paths, excludes, output=output, in_place=in_place, has_format=has_format)
 
     def _tasks(self) -> Iterable[Task | OpenFile]:
         for outcome in self.plan.passed_over:

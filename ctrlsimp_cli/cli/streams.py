@@ -1,5 +1,6 @@
 """Where the `ctrlsimp` command reads from and writes to."""
 
+import errno
 import os
 import sys
 from pathlib import Path
@@ -86,7 +87,8 @@ def write_bytes(data: bytes) -> bool:
     except OSError as error:
         # Otherwise Python would try to flush the rest at exit, and fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):  # `| head` has seen enough
+        closed = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
+        if error.errno not in (errno.EPIPE, closed):  # `| head` has seen enough
             raise FileError(f"standard output: {error.strerror}. Write it elsewhere.") from error
         return False
     return True

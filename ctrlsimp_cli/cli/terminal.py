@@ -61,6 +61,8 @@ class Terminal:
 
 @contextmanager
 def opened_terminal() -> Iterator[Terminal]:
+    if sys.platform == "win32" and not sys.stdout.isatty():  # prompt_toolkit draws there
+        raise UsageError("On Windows, --review needs standard output. Write the result with -o.")
     with ExitStack() as stack:
         try:
             keyboard, screen = (

@@ -4,7 +4,7 @@ import errno
 import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,7 @@ import webencodings
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from ctrlsimp_cli.errors import FileError, UsageError
-from ctrlsimp_cli.files import replacing
+from ctrlsimp_cli.files import write_whole
 
 LARGEST_FILE = 50_000_000  # bytes: about eight million words
 
@@ -70,10 +70,14 @@ def read_bytes(stream: BinaryIO, name: str, limit: int = LARGEST_FILE) -> bytes:
     return data
 
 
+class BlankFileError(FileError):
+    """Among many files, this is no fault."""
+
+
 def decode(data: bytes, name: str, *, is_html: bool = False) -> TextFile:
     if is_html and (file := _as_declared(data)):
         return file
-    empty = FileError(f"{name}: there is no text in it. Give a file with some English prose.")
+    empty = BlankFileError(f"{name}: there is no text in it. Give a file with some English prose.")
     if not data.strip(b"\xef\xbb\xbf\xff\xfe"):  # nothing, or only a byte order mark
         raise empty
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
@@ -114,7 +118,7 @@ def _as_declared(data: bytes) -> TextFile | None:
 
 def check_output(output: Path, source: Path | None) -> None:
     """Refuse a bad destination before any time is spent."""
-    with _writing(output):
+    with writing(output):
         if source and output.is_file() and output.samefile(source):
             raise UsageError(f"{output}: this would overwrite the input. Choose another name.")
         existing = next(path for path in (output, *output.absolute().parents) if path.exists())
@@ -123,20 +127,23 @@ def check_output(output: Path, source: Path | None) -> None:
 
 
 def write_path(path: Path, data: bytes) -> None:
-    with _writing(path):
+    write_file(path, [data])
+
+
+def write_file(path: Path, chunks: Iterable[bytes], *, like: Path | None = None) -> None:
+    with writing(path):
         if path.exists() and not path.is_file():  # a pipe or a device must not be renamed over
-            path.write_bytes(data)
-            return
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as temporary:
-            temporary.write_bytes(data)
+            with path.open("wb") as file:
+                file.writelines(chunks)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, chunks, like=like)
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise FileError(
-            f"{path}: cannot write ({error.strerror}). Choose another place."
-        ) from error
+        cure = "Free some space" if error.errno == errno.ENOSPC else "Choose another place"
+        raise FileError(f"{path}: cannot write ({error.strerror}). {cure}.") from error

@@ -5,16 +5,22 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ctrlsimp_cli.edits import Edit, Span, apply_edits
+from ctrlsimp_cli.words import NEGATIONS, words
 
 _AMOUNT = (
     r"(?:[$£€\d]|(?:(?:an?|the|that|this|such|next|first|last|same|few|reasonable) )+"
-    r"(?:second|minute|hour|day|week|month|year|time|period)"
-    r"|(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|half|\w+teen|\w+ty"
+    r"(?:\w+ )?(?:second|minute|hour|day|week|fortnight|month|year|time|period|hundred|thousand)"
+    r"|(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|half|\w+teen|\w+ty"
     r"|minutes|hours|days|weeks|months|years)\b)"
 )
 _MUST = r"must|ha(?:s|ve|d|ving) to|(?:required|obliged|obligated) to|mandatory|compulsory"
+_PREFIX = (
+    r"(?!under|until|includ|inform|increas|indicat|initia|individ|inten|inter|involv|import|implem"
+    r"|improv|discuss|display|disclos|distribut)(?:un|in|im|il|ir|dis|non-?)"
+)
+_DENIAL = r"unable|fail(?:s|ed|ing)? to|lack\w*|prohibit\w*|forbid\w*|refrain\w*|refus\w+"
 _NEGATIVE = (
-    r"(?:un|in|im|il|ir|dis|non)[\w-]{3,}|\w+less|fail\w*|lack\w*|absen\w+|prohibit\w*|forbid\w*"
+    rf"{_PREFIX}[\w-]{{3,}}|\w+less|fail\w*|lack\w*|absen\w+|prohibit\w*|forbid\w*"
     r"|refrain\w*|declin\w+|den(?:y|i)\w*|omit\w*|neglect\w*|exempt\w*|free|void|devoid|regardless"
     r"|exclud\w+|refus\w+|abnormal\w*"
 )
@@ -70,6 +76,11 @@ _FORCES = {
         r"whe(?:n|re|ther)\w*|should|provided|case\w*|as (?:far|much) as|assuming|upon|subject to"
         r"|as|event|contingent|depend\w*|though|albeit|were|had|providing|option|discretion",
     ),
+    "a denial": (
+        _DENIAL,
+        rf"{_NEGATIVE}|no|not|cannot|never|without|\w+n['’]t|ba[nr]\w*|stop\w*|prevent\w*|avoid\w*"
+        r"|miss\w*|short\w*|little|reject\w*|turn\w* down|outlaw\w*|block\w*|preclud\w+|defici\w+",
+    ),
     "an exception": (
         r"unless|except|other than|apart from|excluding",
         r"besides|but|exception\w*|aside|save|beyond|not|without|leav\w+ out|in addition",
@@ -83,12 +94,9 @@ _PATTERNS = {
     name: tuple(re.compile(rf"\b(?:{p})\b", re.IGNORECASE) for p in (has, f"{has}|{stands_in}"))
     for name, (has, stands_in) in _FORCES.items()
 }
-_NEGATION = re.compile(
-    r"\b(?:no|not|never|none|nor|neither|nothing|nobody|nowhere|cannot|without|hardly|scarcely"
-    r"|\w+n['’]t)\b",
-    re.IGNORECASE,
-)
+_NEGATION = re.compile(rf"\b(?:{'|'.join(sorted(NEGATIONS))}|\w+n['’]t)\b", re.IGNORECASE)
 _IMPLIED_NEGATION = re.compile(rf"\b(?:{_NEGATIVE})\b", re.IGNORECASE)
+_PREFIXED = re.compile(rf"\b{_PREFIX}(\w{{4,}})")
 
 
 def shifts_force(source: str, edits: Sequence[Edit]) -> str | None:
@@ -98,11 +106,19 @@ def shifts_force(source: str, edits: Sequence[Edit]) -> str | None:
     before, after = (Counter(_NEGATION.findall(text.lower())) for text in (source, output))
     if before - after or (after - before).total() > _count(_IMPLIED_NEGATION, source, old):
         return "it changes a negation"
+    if before == after and any(_loses_a_prefix(source, edit) for edit in edits):
+        return "it changes a negation"
     for name, (has, may_have) in _PATTERNS.items():
         is_lost = _count(has, source, old) and not _count(may_have, output, new)
         if is_lost or (_count(has, output, new) and not _count(may_have, source, old)):
             return f"it changes {name}"
     return None
+
+
+def _loses_a_prefix(source: str, edit: Edit) -> bool:
+    """As "unsafe → safe" does."""
+    stems = _PREFIXED.findall(edit.span.of(source).lower())
+    return not set(stems).isdisjoint(words(edit.new_text(source)))
 
 
 def _places(source: str, edits: Sequence[Edit]) -> list[Span]:

@@ -13,10 +13,10 @@ _LINKS = frozenset(
     "were when where whereas which while whilst who whom whose with yet".split()
 )
 _FILLERS = _LINKS | frozenset(
-    "about aim aims applies apply at be been can case cases could did do does done even example "
+    "about aim aims applies apply at be been case cases did do does done even example "
     "examples goes had happen happened happens has have he help helps her here him his holds "
-    "include included includes instead may mean means meant might must one other others result "
-    "said same say says shall she should still them then there these this those time too true way "
+    "include included includes instead mean means meant one other others result "
+    "said same say says she still them then there these this those time too true way "
     "we will would you contrast meanwhile another idea purpose latter doing".split()
 )
 _IRREGULAR = 1  # words that may go and come in another form, as "leading" and "led" do

@@ -14,6 +14,7 @@ from ctrlsimp_cli.paraphrasing.alignment import phrase_of
 from ctrlsimp_cli.runtime.batching import run_in_batches
 from ctrlsimp_cli.runtime.model_folder import ADAPTER, FITTING, READER, ModelFolder
 from ctrlsimp_cli.runtime.reader import Reader
+from ctrlsimp_cli.runtime.tokens import MAX_TOKENS
 
 _BATCH_TOKENS = {"cpu": 512, "cuda": 32768}
 
@@ -71,22 +72,29 @@ class Verifier:
         self, sources: Sequence[str], versions: Sequence[Sequence[Version]]
     ) -> list[list[Verdict]]:
         """A verdict on each version of each source. No verdict depends on the other versions."""
-        logits = read(self._reader, sources, versions, self._threads)
-        chances = softmax(evidence(logits, sources, versions, self._priors) @ self._weights)
+        fits = [len(_tokens(self._reader, source)) <= MAX_TOKENS for source in sources]
+        readable = [own if fit else () for own, fit in zip(versions, fits, strict=True)]
+        logits = read(self._reader, sources, readable, self._threads)
+        chances = softmax(evidence(logits, sources, readable, self._priors) @ self._weights)
         verdicts = map(Verdict, chances[:, 1].tolist(), chances[:, 2].tolist())
-        return [[next(verdicts) for _ in own] for own in versions]
+        return [
+            [next(verdicts) if fit else Verdict(awkward=0, wrong=1) for _ in own]
+            for own, fit in zip(versions, fits, strict=True)
+        ]
+
+
+def _tokens(reader: Reader, text: str) -> list[int]:
+    return list(reader.tokenizer.encode(" ".join(text.split())).ids)
 
 
 def read(
     reader: Reader, sources: Sequence[str], versions: Sequence[Sequence[Version]], threads: int
 ) -> Floats:
     """The logits of all the versions in order, [N, 3]: good, awkward and wrong."""
-    encode = reader.tokenizer.encode
     rows: list[Row] = []
     for source, own in zip(sources, versions, strict=True):
         if own:
-            ids = [encode(" ".join(text.split())).ids for text in (source, *(v.text for v in own))]
-            rows += lay_out(ids[0], ids[1:])
+            rows += lay_out(_tokens(reader, source), [_tokens(reader, v.text) for v in own])
 
     def run(batch: list[int]) -> list[Floats]:
         logits = reader.read(stack([rows[index] for index in batch]))

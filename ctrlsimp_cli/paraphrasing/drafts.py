@@ -1,6 +1,6 @@
 """Guess how a rewrite goes on: by copying its source from the place that it has reached.
 
-A wrong guess costs time and changes no output.
+A wrong guess costs time. It can change the output only through greedy.py's `_SAFE_LEAD`.
 """
 
 from collections.abc import Sequence

@@ -8,7 +8,9 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from ctrlsimp_cli.edits import Span
+from ctrlsimp_cli.edits import Edit, Span, apply_edits, collide
+from ctrlsimp_cli.guards.grammar import new_fault
+from ctrlsimp_cli.guards.shape import misshapes
 from ctrlsimp_cli.pipeline.results import INCONSISTENT, RIVAL, Change, SentenceResult
 
 _ARTICLE = re.compile(r"^an? ")
@@ -94,6 +96,13 @@ def _reworded(sentence: SentenceResult, use: _Use, wording: str) -> SentenceResu
     changes[old] = replace(changes[old], refused_because=INCONSISTENT)
     if (new := use.wordings.get(wording)) is not None:
         others = [edit for change in changes if change.applied for edit in change.edits]
-        if not any(edit.span.overlaps(changes[new].edits[0].span) for edit in others):
+        if _suits(sentence.source, others, changes[new].edits[0]):
             changes[new] = replace(changes[new], refused_because=None)
     return replace(sentence, changes=tuple(changes))
+
+
+def _suits(source: str, others: list[Edit], edit: Edit) -> bool:
+    if any(collide(edit, other) for other in others):
+        return False
+    before, after = apply_edits(source, others), apply_edits(source, [*others, edit])
+    return not (new_fault(before, after) or misshapes(source, others, [edit], any_length=True))

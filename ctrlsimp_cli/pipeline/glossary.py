@@ -88,13 +88,17 @@ def _separator(text: str, path: Path) -> str:
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("# ")]
     if "\t" in text or path.suffix.lower() == ".tsv":
         return "\t"
+    is_table = path.suffix.lower() == ".csv"
+    lines = lines if is_table else [line.replace(", ", " ") for line in lines]
     counts = {mark: sum(mark in line for line in lines) for mark in _SEPARATORS}
     best = max(counts, key=lambda mark: counts[mark])
-    return best if path.suffix.lower() == ".csv" or 2 * counts[best] >= len(lines) else "\t"
+    return best if is_table or 2 * counts[best] >= len(lines) else "\t"
 
 
 def _is_header(cells: list[str], path: Path) -> bool:
     term, new = (set(WORD.findall(cell.lower())) for cell in [*cells, ""][:2])
     if not new:
         return path.suffix.lower() in (".csv", ".tsv") and bool(term) and term <= _TERM_HEADINGS
+    # "from" and "to" head a column only alone: "refrain from,try not to" is a row.
+    term, new = (cell - {"from", "to"} or cell for cell in (term, new))
     return bool(term & _TERM_HEADINGS and new & _REPLACEMENT_HEADINGS)

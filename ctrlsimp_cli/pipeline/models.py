@@ -85,7 +85,7 @@ class Models:
             return Verifier(self.reader, Priors.of(self.folder), fitting, self.threads)
         self.notices.append(
             f"{self.folder.path}: no verifier was fitted to this model, so only the lexicon's "
-            "edits and the rules' splits are made. For more, run `ctrlsimp-model export` again."
+            "edits and the safest splits are made. For more, run `ctrlsimp-model export` again."
         )
         return None
 

@@ -35,7 +35,7 @@ class Options:
     focus: Literal["split", "delete"] | None = None
     splitter: str = "rules"  # or "dissim", the user's build of the original
     beam: int = 1  # 1 is greedy decoding; a wider beam also gives more neural candidates
-    guards: bool = True  # off, every edit that the paraphraser proposes is applied
+    guards: bool = True  # off, the paraphraser's edits are applied whatever they mean
     lines: bool = False  # each line is one unit, and owes nothing to the others
     risk: Risk = "normal"
     keep: tuple[str, ...] = ()  # terms that stay, even with the guards off

@@ -52,7 +52,8 @@ def restructure(sentences: Sequence[Sentence], models: Models, options: Options)
 
     def wanted(index: int) -> list[Candidate]:
         asked = _as_asked(found[index], options)
-        return [candidate for candidate in asked if candidate.rules or index not in long]
+        must_split = index in long and any(c.splits and not c.deletes for c in asked)
+        return [candidate for candidate in asked if candidate.rules or not must_split]
 
     gather(open_to_change, _from_splitter)
     gather([i for i in open_to_change if options.beam > 1 or not wanted(i)], _from_network)

@@ -1,5 +1,6 @@
 """The user's own words: terms that must stay, and terms to replace their way."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from string import capwords
@@ -7,6 +8,9 @@ from string import capwords
 from ctrlsimp_cli.edits import Edit, Span
 from ctrlsimp_cli.paraphrasing.forms import other_forms, plural_of
 from ctrlsimp_cli.paraphrasing.phrases import PhraseTable, key_of, substitution
+
+# Plain text marks none of these, so no reader has protected them.
+_CODE = re.compile(r"`[^`]+`|\{[^{}]+\}|(?<!\S)\S*?(?:://|\w@|\w\.[a-z]{2})\S*")
 
 
 class Terms:
@@ -22,10 +26,10 @@ class Terms:
     def replacements(self, text: str, protected: Sequence[Span]) -> list[Edit]:
         """The leftmost and longest first. A longer term that is kept wins over its parts."""
         edits: list[Edit] = []
-        kept = self.kept(text)
+        kept, code = self.kept(text), [Span(*match.span()) for match in _CODE.finditer(text)]
         for span, new in _uses(self._replaced, text):
             edit = substitution(text, span, new)
-            taken = [*protected, *(other.span for other in edits)]
+            taken = [*protected, *code, *(other.span for other in edits)]
             taken += (other for other in kept if other.length >= span.length)
             if not any(map(edit.span.overlaps, taken)):
                 edits.append(edit)

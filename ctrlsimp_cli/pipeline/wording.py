@@ -40,7 +40,8 @@ def reword(
         keeps=[part.protected + part.verbatim * options.guards for part in parts],
     )
     if options.guards and models.verifier:
-        return list(_verified(parts, rewrites, models, models.verifier, Allowance.of(options)))
+        changes = _verified(parts, rewrites, models, models.verifier, Allowance.of(options))
+        return [own if own or found else None for own, found in zip(changes, rewrites, strict=True)]
     return [
         list(_unverified(part, found[0], models, options)) if found else None
         for part, found in zip(parts, rewrites, strict=True)

@@ -93,7 +93,7 @@ class FileRecord:
 
 @dataclass(frozen=True)
 class Settings:
-    """All that decides the output."""
+    """What a report says of how its files were simplified."""
 
     model: str
     device: str

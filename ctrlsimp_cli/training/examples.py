@@ -2,9 +2,10 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -15,6 +16,8 @@ from ctrlsimp_cli.paraphrasing.controls import Controls
 from ctrlsimp_cli.runtime.tokens import END, MAX_TOKENS, pad_rows, tokens_within
 from ctrlsimp_cli.training.lessons import Lesson
 from ctrlsimp_cli.words import WORD_OR_MARK
+
+T = TypeVar("T")
 
 IGNORED = -100  # torch's label for "no loss here"
 
@@ -92,14 +95,19 @@ def copied_characters(source: str, target: str) -> list[bool]:
 def plan_batches(
     examples: Sequence[Example], size: int, epochs: int, rng: random.Random
 ) -> list[list[Example]]:
+    return like_lengths(examples, lambda e: len(e.source) + len(e.target), size, epochs, rng)
+
+
+def like_lengths(
+    items: Sequence[T], length: Callable[[T], int], size: int, epochs: int, rng: random.Random
+) -> list[list[T]]:
     """Every batch of a run, in order. Batches hold similar lengths, so little is padding."""
-    plan: list[list[Example]] = []
+    plan: list[list[T]] = []
     for _ in range(epochs):
-        shuffled = rng.sample(examples, len(examples))
+        shuffled = rng.sample(items, len(items))
         batches = []
         for start in range(0, len(shuffled), size * _BATCHES_PER_POOL):
-            pool = shuffled[start : start + size * _BATCHES_PER_POOL]
-            pool.sort(key=lambda example: len(example.source) + len(example.target))
+            pool = sorted(shuffled[start : start + size * _BATCHES_PER_POOL], key=length)
             batches += [pool[first : first + size] for first in range(0, len(pool), size)]
         plan += rng.sample(batches, len(batches))
     return plan

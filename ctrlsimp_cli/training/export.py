@@ -59,7 +59,8 @@ def export(run: Path, folder: Path) -> int:
         READER: (run / READER if (run / READER).exists() else shipped.file(READER)).read_bytes(),
     }
     files |= {name: shipped.file(name).read_bytes() for name in _LISTS}
-    own = sorted(_attested(run / ATTESTED) - _attested(shipped.file(ATTESTED)))
+    known = _pairs(shipped.file(ATTESTED)) | _pairs(shipped.file(UNSAFE))
+    own = sorted(_pairs(run / ATTESTED) - known)
     for name, cells in _VOUCHED.items():  # of two rows for a pair, the later holds
         files[name] += "".join(f"{old}\t{new}\t{cells}\n" for old, new in own).encode()
     checkpoint, reader = fetch_base(BART_BASE) / "model.safetensors", load(files[READER])
@@ -80,7 +81,7 @@ def export(run: Path, folder: Path) -> int:
     return int(best["step"])
 
 
-def _attested(path: Path) -> set[Pair]:
+def _pairs(path: Path) -> set[Pair]:
     return {pair_between(old, new) for old, new in read_pairs(path)}
 
 

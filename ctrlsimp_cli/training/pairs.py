@@ -11,8 +11,8 @@ from sacrebleu import BLEU
 from ctrlsimp_cli.documents.corpus import read_lines, read_rows
 from ctrlsimp_cli.edits import Edit, Span, apply_edits, collide
 from ctrlsimp_cli.errors import FileError
+from ctrlsimp_cli.training.verifier.cases import VERDICTS
 
-_VERDICTS = ("good", "awkward", "wrong")
 _BLEU_RANGE = (10, 90)  # the paper's: below it the two say different things, above it the same
 
 
@@ -78,7 +78,7 @@ def read_judged(path: Path) -> list[Judged]:
         if edit is None:
             raise FileError(
                 f"{path}:{number}: expected a sentence, a start and an end within it, a "
-                f"replacement and a verdict ({', '.join(_VERDICTS)}), with tabs between them."
+                f"replacement and a verdict ({', '.join(VERDICTS)}), with tabs between them."
             )
         good, bad = found.setdefault(cells[0], ([], []))
         if cells[4].strip() != "good":
@@ -93,7 +93,7 @@ def _read_pairs(path: Path) -> list[Pair]:
 
 
 def _edit_in(cells: Sequence[str]) -> Edit | None:
-    if len(cells) < 5 or not cells[0].strip() or cells[4].strip() not in _VERDICTS:
+    if len(cells) < 5 or not cells[0].strip() or cells[4].strip() not in VERDICTS:
         return None
     if not (cells[1].isdecimal() and cells[2].isdecimal()):
         return None

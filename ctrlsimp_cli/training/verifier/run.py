@@ -16,12 +16,12 @@ from ctrlsimp_cli.files import write_whole
 from ctrlsimp_cli.guards.reading import Row, lay_out
 from ctrlsimp_cli.runtime.model_folder import READER, TOKENIZER
 from ctrlsimp_cli.runtime.tokens import MAX_TOKENS, load_tokenizer
+from ctrlsimp_cli.training.examples import like_lengths
 from ctrlsimp_cli.training.paraphraser import has_fast_bfloat16
 from ctrlsimp_cli.training.verifier.cases import VERDICTS, Case
 from ctrlsimp_cli.training.verifier.reader import Reader
 
 _BATCH_SIZE = 16  # rows
-_BATCHES_PER_POOL = 50
 _LEARNING_RATE = 7e-4
 _WARM_SHARE = 0.05
 
@@ -43,7 +43,7 @@ def train_verifier(
     rng, device = random.Random(seed), "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(seed)
     reader = Reader(base_folder).to(device)
-    plan = [batch for _ in range(epochs) for batch in _batches(lessons, rng)]
+    plan = like_lengths(lessons, lambda lesson: len(lesson[0].tokens), _BATCH_SIZE, epochs, rng)
 
     others = [tensor for name, tensor in reader.adapter().items() if name != "regard"]
     groups: list[dict[str, Any]] = [
@@ -80,12 +80,3 @@ def _lessons(cases: Sequence[Case], tokenizer: Tokenizer) -> Iterator[Lesson]:
         if len(tokens := tokenizer.encode(source).ids) <= MAX_TOKENS:
             for row in lay_out(tokens, [edited for edited, _ in own]):
                 yield row, [next(verdicts) for _ in range(row.edits)]
-
-
-def _batches(lessons: Sequence[Lesson], rng: random.Random) -> list[list[Lesson]]:
-    """In random order, each of like lengths."""
-    order, size, found = rng.sample(lessons, len(lessons)), _BATCH_SIZE * _BATCHES_PER_POOL, []
-    for start in range(0, len(order), size):
-        pool = sorted(order[start : start + size], key=lambda lesson: len(lesson[0].tokens))
-        found += [pool[first : first + _BATCH_SIZE] for first in range(0, len(pool), _BATCH_SIZE)]
-    return rng.sample(found, len(found))
