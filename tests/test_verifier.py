@@ -11,11 +11,13 @@ from made_results import edit, sentence
 from safetensors.torch import load_file
 
 from ctrlsimp_cli import Options, Simplifier
+from ctrlsimp_cli.guards.checks import breaks_a_rule
 from ctrlsimp_cli.guards.force import shifts_force
 from ctrlsimp_cli.guards.grammar import new_fault
 from ctrlsimp_cli.guards.reading import lay_out
 from ctrlsimp_cli.guards.splits import changes_more_than_the_joint
 from ctrlsimp_cli.guards.verifier import Version, read
+from ctrlsimp_cli.paraphrasing.proposals import Proposal
 from ctrlsimp_cli.pipeline.allowance import Allowance
 from ctrlsimp_cli.pipeline.consistency import harmonise
 from ctrlsimp_cli.pipeline.models import Models
@@ -65,11 +67,26 @@ def models():
         ("Stay provided that you pay.", "provided that", "and", "a condition"),
         ("Stay unless it leaks.", "unless", "while", "an exception"),
         ("It is solely for staff.", "solely", "meant", "a limit"),
+        ("The proof is therefore weak.", "is therefore", "is", "an inference"),
+        ("Consequently, we left.", "Consequently,", "So", None),
         ("He allegedly stole it.", "allegedly stole", "stole", "who says it"),
     ],
 )
 def test_words_may_change_but_not_their_force(source, old, new, force):
     assert shifts_force(source, [edit(source, old, new)]) == (force and f"it changes {force}")
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("Ask whether the office is open.", None),
+        ("The fee is due, whether you own or rent.", "it changes a condition"),
+        ("Whether you own or rent, the fee is due.", "it changes a condition"),
+    ],
+)
+def test_whether_becomes_if_only_in_a_question(parse, source, reason):
+    old = "whether" if "whether" in source else "Whether"
+    assert breaks_a_rule(parse(source), Proposal((edit(source, old, "if"),), True), ()) == reason
 
 
 @pytest.mark.parametrize(

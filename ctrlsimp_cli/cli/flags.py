@@ -10,6 +10,7 @@ from ctrlsimp_cli.cli.config import find_config
 from ctrlsimp_cli.errors import CtrlsimpError, UsageError
 from ctrlsimp_cli.pipeline.options import PRESETS, SPLITTERS, WIDEST_BEAM, Options
 
+_STAGES = "Stages"
 _WHERE = "Where it runs"
 GRADES = "Grades"
 MANY = "Folders and reruns"
@@ -49,10 +50,17 @@ Copy = Annotated[
     ),
 ]
 Split = Annotated[
-    bool | None, Option(help="Split long sentences. --no-split never adds a sentence.")
+    bool | None,
+    Option(help="Split long sentences. --no-split never adds a sentence.", rich_help_panel=_STAGES),
 ]
-Delete = Annotated[bool | None, Option(help="Drop secondary detail. Off unless asked for.")]
-Paraphrase = Annotated[bool | None, Option(help="Reword. --no-paraphrase changes structure only.")]
+Delete = Annotated[
+    bool | None,
+    Option(help="Drop secondary detail. Off unless asked for.", rich_help_panel=_STAGES),
+]
+Paraphrase = Annotated[
+    bool | None,
+    Option(help="Reword. --no-paraphrase changes structure only.", rich_help_panel=_STAGES),
+]
 Splitter = Annotated[
     str | None,
     Option(
@@ -80,7 +88,10 @@ NoGuards = Annotated[
 ]
 Guards = Annotated[
     bool | None,
-    Option(help="--no-guards applies every proposed edit. For research: many change the meaning."),
+    Option(
+        help="--no-guards applies every proposed edit. For research: many change the meaning.",
+        rich_help_panel=_STAGES,
+    ),
 ]
 Keep = Annotated[
     list[str] | None, Option(metavar="TERM", help="Words that must stay. Can be repeated.")

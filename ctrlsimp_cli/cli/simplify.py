@@ -23,7 +23,7 @@ def simplify(
     paths: Annotated[
         list[str] | None,
         Argument(
-            metavar="[PATH]...",
+            metavar="PATH",
             help="Text, Markdown, HTML or Word files, folders of them, or - for standard input.",
         ),
     ] = None,

@@ -54,6 +54,8 @@ def breaks_a_rule(sentence: Tokens, proposal: Proposal, verbatim: Sequence[Span]
             return reason
     if any(_breaks_a_pair(sentence, edit) for edit in proposal.edits):
         return "it removes one of two matching words"
+    if any(_makes_a_condition(sentence, edit) for edit in proposal.edits):
+        return "it changes a condition"
     return shifts_force(sentence.text, proposal.edits)
 
 
@@ -109,6 +111,15 @@ def _breaks_a_pair(sentence: Tokens, edit: Edit) -> bool:
         if token.tag_ == "TO"
         for verb in token.head.conjuncts
         for other in verb.lefts
+    )
+
+
+def _makes_a_condition(sentence: Tokens, edit: Edit) -> bool:
+    """ "ask whether" can be "ask if", but "it applies, whether you own or rent" cannot."""
+    return "if" in exchanged(sentence.text, [edit])[1] and any(
+        token.lower_ == "whether"
+        and (token.i == sentence.start or token.nbor(-1).is_punct or token.head.dep_ == "advcl")
+        for token in tokens_in(sentence, edit.span)
     )
 
 

@@ -85,6 +85,10 @@ _FORCES = {
         r"unless|except|other than|apart from|excluding",
         r"besides|but|exception\w*|aside|save|beyond|not|without|leav\w+ out|in addition",
     ),
+    "an inference": (
+        r"therefore|thus|hence|consequently",
+        r"so|result\w*|way|because|mean\w*|accordingly|thereby|then|reason|why|yet|now|like this",
+    ),
     "who says it": (
         r"according to(?= (?-i:[A-Z]))|alleged\w*|reportedly|supposedly|purported\w*",
         r"sa(?:y|id)\w*|claim\w*|supposed|according",

@@ -8,7 +8,7 @@ import numpy as np
 from ctrlsimp_cli.pipeline.options import Options
 
 # The risk that a rewording of gain 1 may have, by the copy ratio. Below the first it grows no more.
-_BY_COPY = {0.6: 0.19, 0.8: 0.11, 0.9: 0.08, 1.0: 0.0}
+_BY_COPY = {0.6: 0.15, 0.8: 0.11, 0.9: 0.08, 1.0: 0.0}
 _BY_RISK = {"least": 0.55, "normal": 1.0, "most": 1.2}
 _SPLIT = {"least": 0.05, "normal": 0.12, "most": 0.2}
 _FOCUSED = 2.0  # times as much for a split, where splits are what was asked for
