@@ -35,4 +35,5 @@ def span_of(sentence: Tokens, first: Token, last: Token | None = None) -> Span:
 
 
 def tokens_in(sentence: Tokens, span: Span) -> list[Token]:
-    return [token for token in sentence if span_of(sentence, token).overlaps(span)]
+    start, end = span.start + sentence.start_char, span.end + sentence.start_char
+    return [token for token in sentence if token.idx < end and start < token.idx + len(token)]

@@ -12,7 +12,7 @@ from ctrlsimp_cli.runtime.batching import run_in_batches
 from ctrlsimp_cli.runtime.network import Network
 from ctrlsimp_cli.runtime.tokens import pad_rows
 
-_BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}  # the cache takes about 75 kB a token in fp32
+_BATCH_TOKENS = {"cpu": 640, "cuda": 16384}  # the cache takes about 75 kB a token in fp32
 
 
 def decode(

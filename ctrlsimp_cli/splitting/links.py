@@ -37,6 +37,7 @@ _BEFORE_A_PHRASE = {  # after a singular, and after a plural
     ", which": ("this", "these"),
     "in order to": ("this is to",) * 2,
 }
+_LINKS = (*_BEFORE_A_CLAUSE, *_BEFORE_A_PHRASE)
 
 
 def link_candidates(sentence: Tokens, keep: Sequence[Span], parser: Language) -> list[Candidate]:
@@ -55,8 +56,10 @@ def link_candidates(sentence: Tokens, keep: Sequence[Span], parser: Language) ->
 
 
 def _second_sentences(left: Tokens, right: Tokens) -> Iterator[Words]:
-    link = next((k for k in (*_BEFORE_A_CLAUSE, *_BEFORE_A_PHRASE) if opens_with(right, k)), None)
-    if link is None or left[-1].text in (",", ";", "and") or left[-1].pos_ == "ADV":
+    if not opens_with(right, *_LINKS):
+        return
+    link = next(link for link in _LINKS if opens_with(right, link))
+    if left[-1].text in (",", ";", "and") or left[-1].pos_ == "ADV":
         return  # an adverb may qualify the link, as in "partly because"
     rest = right[len(link.split()) :]
     if rest[:1].text == ",":  # an aside opens the clause
