@@ -16,6 +16,8 @@ HARD = "The repairs will commence on 3 March and will take approximately two wee
         ("a.txt", b"deposit\nlessee\ttenant\n"),
         ("a.csv", b"\xef\xbb\xbfTerm,Replacement\r\ndeposit,\r\n,\r\n\r\nlessee,tenant\r\n"),
         ("a.csv", b'sep=;\nAvoid;Use;Notes\n"deposit";;ours\nlessee;tenant;a, b\n'),
+        ("a.csv", b"Use,Avoid,Notes\n,deposit\ntenant,lessee,ours\n"),
+        ("a.csv", b"deposit,\n,\nterm,replacement\nlessee,tenant\n"),
         ("a.tsv", "deposit\t\nlessee\ttenant".encode("utf-16")),
     ],
 )

@@ -19,6 +19,7 @@ _TERM_HEADINGS = frozenset(
 _REPLACEMENT_HEADINGS = frozenset(
     "replacement replacements replace target to new plain use substitute alternative".split()
 )
+_MOST_TITLES = 2  # rows above the header
 _CURE = "Give a term to keep, or a term and then its replacement."
 
 
@@ -35,12 +36,12 @@ def read_glossary(path: str | Path) -> Glossary:
         raise FileError(f"{path}: a workbook cannot be read as a glossary. Save it as CSV.")
     with opened(path) as file:
         rows = list(_rows(read_stream(file, str(path), _LARGEST_GLOSSARY).text, path))
-    columns = 2
-    if rows and _is_header(rows[0][1], path):
-        columns = max(columns, len(rows.pop(0)[1]))  # further columns are the user's notes
+    header = _take_header(rows, path)
+    columns = max(2, len(header))  # further columns are the user's notes
+    order = -1 if _is_reversed(header, path) else 1
     found: dict[str, tuple[int, str, str]] = {}
     for line, cells in rows:
-        term, new = [*cells, ""][:2]
+        term, new = [*cells, ""][:2][::order]
         if len(cells) > columns:
             raise FileError(
                 f"{path}:{line}: this row has {len(cells)} cells. {_CURE} "
@@ -93,6 +94,21 @@ def _separator(text: str, path: Path) -> str:
     counts = {mark: sum(mark in line for line in lines) for mark in _SEPARATORS}
     best = max(counts, key=lambda mark: counts[mark])
     return best if is_table or 2 * counts[best] >= len(lines) else "\t"
+
+
+def _take_header(rows: list[tuple[int, list[str]]], path: Path) -> list[str]:
+    """Remove the header, and give its cells. A title above it stays, as one more term to keep."""
+    for index, (_, cells) in enumerate(rows[: _MOST_TITLES + 1]):
+        may_head = index == 0 or len(cells) > 1
+        if may_head and (_is_header(cells, path) or _is_reversed(cells, path)):
+            return rows.pop(index)[1]
+        if len(cells) > 1:
+            break
+    return []
+
+
+def _is_reversed(cells: list[str], path: Path) -> bool:
+    return len(cells) > 1 and not _is_header(cells, path) and _is_header(cells[1::-1], path)
 
 
 def _is_header(cells: list[str], path: Path) -> bool:
