@@ -35,5 +35,5 @@ def span_of(sentence: Tokens, first: Token, last: Token | None = None) -> Span:
 
 
 def tokens_in(sentence: Tokens, span: Span) -> list[Token]:
-    start, end = span.start + sentence.start_char, span.end + sentence.start_char
-    return [token for token in sentence if token.idx < end and start < token.idx + len(token)]
+    in_doc = span.shifted(sentence.start_char)
+    return [token for token in sentence if in_doc.overlaps(Span(token.idx, token.idx + len(token)))]
