@@ -34,6 +34,15 @@ def test_a_comma_in_a_plain_list_and_a_first_row_are_not_misread(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "text", ["target audience,readers we keep in mind\n", "deposit\nold age pension,new pension\n"]
+)
+def test_a_row_with_a_headings_word_is_no_reversed_or_late_header(tmp_path, text):
+    (tmp_path / "a.csv").write_text(f"{text}lessee,tenant\n")
+    row = tuple(text.splitlines()[-1].split(","))
+    assert read_glossary(tmp_path / "a.csv").replace == (row, ("lessee", "tenant"))
+
+
+@pytest.mark.parametrize(
     ("row", "message"),
     [
         (",tenant", "no term"),

@@ -38,7 +38,7 @@ def read_glossary(path: str | Path) -> Glossary:
         rows = list(_rows(read_stream(file, str(path), _LARGEST_GLOSSARY).text, path))
     header = _take_header(rows, path)
     columns = max(2, len(header))  # further columns are the user's notes
-    order = -1 if _is_reversed(header, path) else 1
+    order = -1 if _are_headings(header[1::-1]) else 1
     found: dict[str, tuple[int, str, str]] = {}
     for line, cells in rows:
         term, new = [*cells, ""][:2][::order]
@@ -99,16 +99,18 @@ def _separator(text: str, path: Path) -> str:
 def _take_header(rows: list[tuple[int, list[str]]], path: Path) -> list[str]:
     """Remove the header, and give its cells. A title above it stays, as one more term to keep."""
     for index, (_, cells) in enumerate(rows[: _MOST_TITLES + 1]):
-        may_head = index == 0 or len(cells) > 1
-        if may_head and (_is_header(cells, path) or _is_reversed(cells, path)):
+        is_named = _are_headings(cells[:2]) or _are_headings(cells[1::-1])
+        if is_named or (index == 0 and _is_header(cells, path)):
             return rows.pop(index)[1]
         if len(cells) > 1:
             break
     return []
 
 
-def _is_reversed(cells: list[str], path: Path) -> bool:
-    return len(cells) > 1 and not _is_header(cells, path) and _is_header(cells[1::-1], path)
+def _are_headings(cells: list[str]) -> bool:
+    """Exactly a term's and then a replacement's: a wrong guess could reverse every row."""
+    term, new = (cell.lower() for cell in [*cells, "", ""][:2])
+    return term in _TERM_HEADINGS and new in _REPLACEMENT_HEADINGS
 
 
 def _is_header(cells: list[str], path: Path) -> bool:
