@@ -197,6 +197,11 @@ def test_a_term_is_not_blurred_however_well_it_reads(models, source, old, new, l
         ("the majority of the adults", "most of the adults", False),
         ("uses, such as to pay", "uses, like to pay", True),
         ("the reports described it", "the reports reported it", True),
+        ("It went more poorly.", "It went more badly.", True),
+        ("Use the appropriate form.", "Use the suitable form.", True),
+        ("Where appropriate, call us.", "Where suitable, call us.", True),
+        ("Wear appropriate shoes.", "Wear suitable shoes.", False),
+        ("Incorporate fees into the rent.", "Include fees into the rent.", True),
     ],
 )
 def test_edits_must_fit_their_neighbours(before, after, is_fault):

@@ -12,7 +12,7 @@ _WRONG_ARTICLE = re.compile(
 _NO_IDIOM = re.compile(
     r"\b[Mm]ost of (?!(?:an?|the|them|these|their|this|that|those|its?|us|y?our|you|his|her|my"
     r"|wh\w+)\b)[a-z]|[,(] ?like (?:to|by)\b|\bmuch (?:above|below)\b"
-    r"|\bmore badly\b|\b[Tt]he suitable\b"
+    r"|\bmore badly\b|\b(?i:the|as|where|when|if) suitable\b|\b[Ii]nclud\w+ (?:\w+ ){1,3}into\b"
 )
 _LIST_WORDS = frozenset("a an and nor or other the".split())
 _NEAR = 4  # words
